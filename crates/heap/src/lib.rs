@@ -1,0 +1,1 @@
+//! PHP values and their storage.
