@@ -1,0 +1,1 @@
+//! Lists a unit as text: `pub fn unit(unit: &Unit) -> String`.
