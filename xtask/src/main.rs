@@ -1,0 +1,42 @@
+//! Development tasks, run as `cargo xtask COMMAND`. One module a command.
+//!
+//! This crate depends on no Opline crate: it drives the built programs as a user would.
+
+mod bench;
+mod conformance;
+mod proptest;
+mod tidy;
+mod workspace;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about)]
+enum Task {
+    /// Runs a folder of phpt tests and compares the failures with the recorded ones.
+    Conformance(conformance::Options),
+    /// Times Opline beside PHP and compares their output.
+    Bench(bench::Options),
+    /// Runs the workspace's property tests.
+    Proptest(proptest::Options),
+    /// Checks the rules on crate dependencies and source files.
+    Tidy,
+}
+
+fn main() -> ExitCode {
+    let result = match Task::parse() {
+        Task::Conformance(options) => conformance::run(&options),
+        Task::Bench(options) => bench::run(&options),
+        Task::Proptest(options) => proptest::run(&options),
+        Task::Tidy => tidy::run(),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
