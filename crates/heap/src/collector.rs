@@ -55,9 +55,10 @@ impl Node {
         let header = self.header();
         match self.kind() {
             Type::Array => RawArray::cells(header.cast()),
-            Type::Object => {
-                std::slice::from_raw_parts(RawObject::slots(header.cast()), (*header.cast::<RawObject>()).slot_count as usize)
-            }
+            Type::Object => std::slice::from_raw_parts(
+                RawObject::slots(header.cast()),
+                (*header.cast::<RawObject>()).slot_count as usize,
+            ),
             _ => std::slice::from_ref(&(*header.cast::<RawReference>()).value),
         }
     }

@@ -24,6 +24,7 @@ pub(crate) struct RawString {
 const BYTES_OFFSET: usize = size_of::<RawString>();
 
 /// The strings of one byte, then the empty one. The table holds a count of each, so they are never freed.
+#[repr(transparent)]
 pub(crate) struct ShortStrings([ShortString; 257]);
 
 #[repr(C, align(32))]
@@ -31,7 +32,8 @@ struct ShortString(RawString, u8);
 
 impl ShortStrings {
     pub(crate) const fn new() -> Self {
-        let mut table = [const { ShortString(RawString { header: Header { count: 1, info: ACYCLIC }, length: 0 }, 0) }; 257];
+        let mut table =
+            [const { ShortString(RawString { header: Header { count: 1, info: ACYCLIC }, length: 0 }, 0) }; 257];
         let mut byte = 0;
         while byte < 256 {
             table[byte].0.length = 1;

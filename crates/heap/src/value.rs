@@ -329,6 +329,16 @@ impl Value {
         value.is_counted() && unsafe { free::release(value.header(), value.kind()) }
     }
 
+    /// Drops a copy that was taken only to keep the value alive for a while. That makes it no new root: any holder that
+    /// let go meanwhile has recorded it.
+    #[inline(always)]
+    pub fn unpin(self) {
+        if self.reference_count().is_some_and(|count| count > 1) {
+            // SAFETY: the value is counted, and has another holder.
+            unsafe { (*ManuallyDrop::new(self).header()).count -= 1 };
+        }
+    }
+
     /// Drops the value if that takes no more than lowering a count; otherwise changes nothing and returns false.
     ///
     /// # Safety

@@ -44,7 +44,8 @@ impl Object {
 
     pub fn cancel_on_free(&self, key: usize) {
         // The callbacks are dropped outside the loan of the table, since they may own values.
-        let cancelled: Vec<_> = self.with_watch(|watch| watch.callbacks.extract_if(.., |entry| entry.0 == key).collect());
+        let cancelled: Vec<_> =
+            self.with_watch(|watch| watch.callbacks.extract_if(.., |entry| entry.0 == key).collect());
         drop(cancelled);
     }
 }

@@ -340,8 +340,7 @@ impl Array {
             }
         }
         let old = self.clone();
-        let defined_before = |end: u32| old.cells().iter().take(end as usize).filter(|cell| !cell.is_undefined()).count();
-        self.rearrange(renumbered, &|position| defined_before(position) as u32);
+        self.rearrange(renumbered, &|position| storage::defined_before(old.cells(), position));
         value
     }
 }

@@ -77,7 +77,8 @@ impl Array {
             }),
         });
         if !self.is_packed() {
-            let keys = mapped.iter().filter_map(|(key, _)| if let super::Key::Int(int) = key { Some(int) } else { None });
+            let keys =
+                mapped.iter().filter_map(|(key, _)| if let super::Key::Int(int) = key { Some(int) } else { None });
             let next_index = keys.max().map_or(i64::MIN, |largest| largest.saturating_add(1));
             // SAFETY: the array is fresh.
             unsafe { (*mapped.raw()).next_index = next_index };

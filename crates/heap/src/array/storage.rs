@@ -167,12 +167,9 @@ impl RawArray {
         }
         if compact {
             let cells = Self::cells(array);
-            let defined_before = |position: u32| {
-                cells[..(position as usize).min(cells.len())].iter().filter(|cell| !cell.is_undefined()).count() as u32
-            };
-            (*array).pointer = defined_before((*array).pointer);
+            (*array).pointer = defined_before(cells, (*array).pointer);
             if (*array).header.info & TRACKED != 0 {
-                cursor::relocate(array, &defined_before);
+                cursor::relocate(array, &|position| defined_before(cells, position));
             }
         }
         for position in 0..used {
@@ -202,4 +199,9 @@ impl RawArray {
         }
         (*array).keys = keys.0;
     }
+}
+
+/// Where a position moves to when the holes are squeezed out.
+pub(super) fn defined_before(cells: &[Value], position: u32) -> u32 {
+    cells.iter().take(position as usize).filter(|cell| !cell.is_undefined()).count() as u32
 }
