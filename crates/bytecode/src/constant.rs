@@ -45,6 +45,7 @@ impl fmt::Debug for Text {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(remote = "Self")] // `file::codec` wraps the derived code in a limit on nesting.
 pub enum Literal {
     Null,
     Bool(bool),
@@ -67,6 +68,7 @@ pub enum LiteralKey {
 
 /// An initialiser or default value. It is a tree, because Reflection prints it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")] // `file::codec` wraps the derived code in a limit on nesting.
 pub enum ConstExpr {
     Literal(Literal),
     Magic(Magic),

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::disassemble::Listed;
 use crate::{
     ArrayItem, Base, BinaryOp, Borrowed, ClassId, ClassRef, Const, ConstantId, ConsumedOnJump, Cv, Destination,
     FunctionId, IncDecOp, IncludeKind, JumpTable, Magic, Name, Operand, Place, ResultOnJump, StaticId, Step, Target,
@@ -170,6 +171,10 @@ macro_rules! instructions {
             #[inline]
             pub fn mentions(&self, visit: &mut dyn FnMut(Mention)) {
                 match self { $(Self::$name { $($field),* } => { $($field.mentions(visit);)* })* }
+            }
+
+            pub(crate) fn fields(&self) -> Vec<(&'static str, &dyn Listed)> {
+                match self { $(Self::$name { $($field),* } => vec![$((stringify!($field), $field)),*],)* }
             }
         }
     };

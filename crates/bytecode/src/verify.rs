@@ -1,15 +1,77 @@
-//! Proves what the VM's unchecked code assumes.
+//! Proves what the VM's unchecked code assumes: indices, jumps, the life of each temporary, call pairing and regions.
 //!
-//! Interface:
-//! - `outline(&Outline) -> Result<(), VerifyError>`: every id in the declarations is in range.
-//! - `body(&Outline, FunctionId, &Body) -> Result<Flow, VerifyError>`: slots, literals (and that names are strings),
-//!   ids, jumps, the life of each temporary, call pairing and regions. It runs before each function's first call, so
-//!   it is fast, and linear in time and memory. Unreachable instructions are allowed; their indices are checked too.
-//! - `unit(&Unit) -> Result<(), VerifyError>`: both, for everything.
-//! - `Flow`, compact, about the state *before* instruction `index: usize`:
-//!   `is_reachable(index)`; `is_join(index)` (a jump target or handler); `live(index) -> impl Iterator<Item = Tmp>`;
-//!   `calls(index) -> impl Iterator<Item = PendingCall>`, innermost first, where
-//!   `PendingCall { init: u32, positional: u32, spread: bool }` holds the index of the call's `Init*` instruction, the
-//!   number of positional arguments sent so far, and whether a named or unpacked argument has been sent.
-//!   Nothing positional follows a named or unpacked argument. Every path into an instruction brings the same state.
-//!   `Return` may leave no temporary live and no call pending; instructions that only throw may.
+//! A body is verified before its first call, so the work is close to linear in its size. Of a temporary's contents only
+//! one thing is proved: whether it is an iterator. The VM must itself check any other type that it relies on, such as
+//! the array of an `AddElement`, and that the keys of a literal array are distinct.
+
+mod dataflow;
+mod declarations;
+mod flow;
+mod indices;
+mod regions;
+mod temporaries;
+
+use std::fmt;
+
+pub use self::declarations::outline;
+pub use self::flow::{Flow, PendingCall};
+use crate::{Body, FunctionId, Outline, Unit};
+
+/// The most variables and temporaries that one function may have.
+pub const MAX_SLOTS: usize = 1 << 24;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct VerifyError {
+    pub function: Option<FunctionId>,
+    pub instruction: Option<usize>,
+    pub problem: &'static str,
+}
+
+impl VerifyError {
+    fn at(self, index: usize) -> Self {
+        Self { instruction: Some(index), ..self }
+    }
+}
+
+impl From<&'static str> for VerifyError {
+    fn from(problem: &'static str) -> Self {
+        Self { function: None, instruction: None, problem }
+    }
+}
+
+impl fmt::Display for VerifyError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("invalid bytecode")?;
+        if let Some(FunctionId(function)) = self.function {
+            write!(out, " in function {function}")?;
+        }
+        if let Some(instruction) = self.instruction {
+            write!(out, " at instruction {instruction}")?;
+        }
+        write!(out, ": {}", self.problem)
+    }
+}
+
+impl std::error::Error for VerifyError {}
+
+/// The outcome of a check that does not know where it is.
+type Check<T = ()> = Result<T, &'static str>;
+
+#[inline]
+fn require(condition: bool, problem: &'static str) -> Check {
+    if condition { Ok(()) } else { Err(problem) }
+}
+
+/// Checks one function of an outline that has passed [`outline`]. Unreachable instructions are allowed, and their
+/// indices are checked too.
+pub fn body(outline: &Outline, function: FunctionId, body: &Body) -> Result<Flow, VerifyError> {
+    let flow = indices::check(outline, function, body).and_then(|()| dataflow::analyse(body));
+    flow.map_err(|error| VerifyError { function: Some(function), ..error })
+}
+
+/// Checks the outline and every body.
+pub fn unit(unit: &Unit) -> Result<(), VerifyError> {
+    outline(&unit.outline)?;
+    require(unit.bodies.len() == unit.outline.functions.len(), "functions and bodies differ in number")?;
+    (0..).zip(&unit.bodies).try_for_each(|(id, code)| body(&unit.outline, FunctionId(id), code).map(drop))
+}
