@@ -1,9 +1,10 @@
 //! What a test must print, and where an output departs from it.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use anyhow::Result;
-use regex_lite::{Regex, RegexBuilder, escape};
+use regex_lite::{Captures, Regex, RegexBuilder, escape};
 use similar::TextDiff;
 
 /// Diffs cover this many lines from the first difference on.
@@ -37,7 +38,7 @@ impl Expectation {
     }
 
     fn compile(&self, text: &str) -> Result<Regex> {
-        let pattern = if self.syntax == Syntax::Format { format_to_regex(text) } else { text.to_owned() };
+        let pattern = if self.syntax == Syntax::Format { format_to_regex(text) } else { from_pcre(text) };
         Ok(RegexBuilder::new(&format!("(?s)^(?:{pattern})$")).size_limit(1 << 30).build()?)
     }
 
@@ -80,12 +81,26 @@ impl Expectation {
     }
 }
 
+/// Respells what PCRE reads as literal text and the regex library does not: `\0`, `\<`, `\>`, and a brace that starts
+/// no count.
+fn from_pcre(pattern: &str) -> String {
+    static TOKEN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?s)\\.|\{\d+,?\d*\}|\{").expect("the pattern is valid"));
+    let respell = |found: &Captures<'_>| match &found[0] {
+        r"\0" => r"\x00".to_owned(),
+        "{" => r"\{".to_owned(),
+        angle @ (r"\<" | r"\>") => angle[1..].to_owned(),
+        other => other.to_owned(),
+    };
+    TOKEN.replace_all(pattern, respell).into_owned()
+}
+
 fn format_to_regex(mut format: &str) -> String {
     let mut regex = String::new();
     while let Some((literal, rest)) = format.split_once('%') {
         regex += &escape(literal);
         if let Some((inner, after)) = rest.strip_prefix('r').and_then(|rest| rest.split_once("%r")) {
-            regex += &format!("(?:{inner})");
+            regex += &format!("(?:{})", from_pcre(inner));
             format = after;
         } else if let Some(pattern) = rest.bytes().next().and_then(wildcard) {
             regex += pattern;
@@ -128,6 +143,7 @@ mod tests {
             ("%s", "a\nb", false),
             ("%a", "a\nb", true),
             ("%r(a|b)+%r 5%", "abba 5%", true),
+            (r"%r{ a{2}\0\<%r", "{ aa\0<", true),
             ("%c%c", "é", true),
             ("%i", "-1 more", false),
         ] {

@@ -80,7 +80,7 @@ impl Runner {
         for extension in ["php", "clean.php", "opc"] {
             fs::remove_file(path.with_extension(extension)).ok();
         }
-        self.judge(ending, &test.expectation()?)
+        Ok(self.judge(ending, &test.expectation()?))
     }
 
     fn execute(&self, test: &Phpt, folder: &Path, script: &Path) -> Result<Ending> {
@@ -137,24 +137,26 @@ impl Runner {
         OsString::from_vec(expanded)
     }
 
-    fn judge(&self, ending: Ending, expectation: &Expectation) -> Result<Outcome> {
+    fn judge(&self, ending: Ending, expectation: &Expectation) -> Outcome {
         let (exit, output) = match ending {
             Ending::Exited(exit, output) => (exit, normalise(&output)),
-            Ending::TimedOut => return Ok(Outcome { status: Status::Timeout, cause: "timeout".into(), diff: None }),
+            Ending::TimedOut => return Outcome { status: Status::Timeout, cause: "timeout".into(), diff: None },
             // Like a timeout, this is a program that would not stop.
             Ending::TooMuchOutput => {
-                return Ok(Outcome { status: Status::Timeout, cause: "endless output".into(), diff: None });
+                return Outcome { status: Status::Timeout, cause: "endless output".into(), diff: None };
             }
         };
         let (status, cause) = if let Some(site) = cause::panic_site(&output) {
             (Status::Crash, format!("crash: panic at {site}"))
         } else if let Some(signal) = exit.signal() {
             (Status::Crash, format!("crash: signal {signal}"))
-        } else if expectation.matches(&output)? {
-            return Ok(Outcome { status: Status::Pass, cause: String::new(), diff: None });
         } else {
-            (Status::Fail, cause::of_mismatch(expectation, &output))
+            match expectation.matches(&output) {
+                Ok(true) => return Outcome { status: Status::Pass, cause: String::new(), diff: None },
+                Ok(false) => (Status::Fail, cause::of_mismatch(expectation, &output)),
+                Err(error) => (Status::Fail, format!("the runner cannot read the expected pattern: {error}")),
+            }
         };
-        Ok(Outcome { status, cause, diff: self.keep_diffs.then(|| expectation.diff(&output)) })
+        Outcome { status, cause, diff: self.keep_diffs.then(|| expectation.diff(&output)) }
     }
 }
