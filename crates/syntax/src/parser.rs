@@ -46,6 +46,7 @@ pub(crate) struct Parser<'a> {
     member_lists: u32,
     unclaimed_doc_comment: Option<Range<usize>>,
     doc_comments: Vec<(usize, Range<usize>)>,
+    pub(crate) yields: Vec<usize>,
 }
 
 fn grammar_kind(kind: T) -> T {
@@ -76,6 +77,7 @@ impl<'a> Parser<'a> {
             member_lists: 0,
             unclaimed_doc_comment: None,
             doc_comments: Vec::new(),
+            yields: Vec::new(),
         };
         parser.skip_trivia();
         parser
@@ -88,8 +90,8 @@ impl<'a> Parser<'a> {
         }
         self.doc_comments.sort_unstable_by_key(|(owner, _)| *owner);
         let (green, escapes) = self.builder.finish();
-        let Self { source, lines, errors, doc_comments, .. } = self;
-        Tree { source, green, escapes, lines, errors, doc_comments }
+        let Self { source, lines, errors, doc_comments, yields, .. } = self;
+        Tree { source, green, escapes, lines, errors, doc_comments, yields }
     }
 
     #[inline]

@@ -18,6 +18,8 @@ pub struct Tree<'a> {
     pub(crate) errors: Vec<Diagnostic>,
     /// Sorted pairs of a declaration's start and the span of its doc comment.
     pub(crate) doc_comments: Vec<(usize, Range<usize>)>,
+    /// The offset of each `yield`, in order.
+    pub(crate) yields: Vec<usize>,
 }
 
 impl Tree<'_> {
@@ -113,6 +115,15 @@ impl<'a> Node<'a> {
     pub fn doc_comment(self) -> Option<&'a [u8]> {
         let index = self.tree.doc_comments.binary_search_by_key(&self.start(), |(owner, _)| *owner).ok()?;
         Some(&self.tree.source[self.tree.doc_comments[index].1.clone()])
+    }
+
+    /// Whether a `yield` is here, outside any nested function or class.
+    pub fn contains_yield(self) -> bool {
+        let span = self.span();
+        let next = self.tree.yields.partition_point(|&offset| offset < span.start);
+        self.tree.yields.get(next).is_some_and(|&offset| offset < span.end)
+            && !matches!(self.kind, Kind::Node(NodeKind::Function | NodeKind::Closure | NodeKind::Members))
+            && (matches!(self.kind, Kind::Token(_)) || self.children().any(Node::contains_yield))
     }
 
     /// The children, without trivia.

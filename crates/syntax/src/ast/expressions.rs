@@ -1,6 +1,7 @@
 //! Views of expressions.
 
 use super::is_ampersand;
+use crate::literal::{self, Unescaped};
 use crate::{Children, Kind, Node, NodeKind as N, Operands, TokenKind as T};
 
 #[derive(Clone)]
@@ -248,6 +249,23 @@ impl<'a> Node<'a> {
             self = self.inner();
         }
         self
+    }
+
+    /// The value of `part`, a `StringContent` token of this template.
+    pub fn template_text(self, opener: Node<'a>, part: Node<'a>) -> Unescaped<'a> {
+        if opener.token_kind() != T::HeredocStart {
+            return literal::unescape(part.text(), opener.text().last().copied()).unwrap_or_default();
+        }
+        let last_line = self.text().rsplit(|byte| matches!(byte, b'\r' | b'\n')).next().unwrap_or_default();
+        let is_first = part.start() == opener.span().end;
+        let is_last = part.span().end == self.span().end - last_line.len();
+        let text = literal::dedent(part.text(), literal::heredoc_indentation(last_line), is_first, is_last)
+            .unwrap_or_default();
+        if opener.text().contains(&b'\'') {
+            return Unescaped { value: text, overflowing_escapes: Vec::new() };
+        }
+        let Unescaped { value, overflowing_escapes } = literal::unescape(&text, None).unwrap_or_default();
+        Unescaped { value: value.into_owned().into(), overflowing_escapes }
     }
 
     pub fn suffix(self) -> Suffix<'a> {

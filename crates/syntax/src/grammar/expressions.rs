@@ -196,6 +196,9 @@ fn unary(p: &mut Parser<'_>, mark: Mark) {
         }
         kind => {
             let Some(precedence) = Precedence::of_prefix(kind) else { return assignment(p, mark) };
+            if kind == T::YieldFrom {
+                p.yields.push(p.token().start);
+            }
             p.bump();
             expression_above(p, precedence);
             N::Prefix
@@ -273,6 +276,7 @@ fn has_clone_arguments(p: &Parser<'_>) -> bool {
 
 // yield    yield $value    yield $key => $value
 fn yield_expression(p: &mut Parser<'_>) -> N {
+    p.yields.push(p.token().start);
     p.bump();
     if starts_expression(p.current) {
         expression_above(p, Precedence::Assignment);
