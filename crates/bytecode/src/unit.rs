@@ -51,6 +51,7 @@ pub struct Outline {
 pub struct Notice {
     /// PHP's error level, such as 8192 for `E_DEPRECATED`.
     pub level: u32,
+    /// A NUL byte after `{closure:` stands for the unit's path.
     pub message: Text,
     pub line: u32,
 }

@@ -196,9 +196,6 @@ impl<'a> Compiler<'a> {
                     Err(source) => self.refuse_spread(node, &source),
                 },
                 (_, source) if item.is_spread => items.push(ConstItem::Spread(source)),
-                (Some(ConstExpr::Literal(key)), ConstExpr::Literal(_)) if fold::is_array(&key) => {
-                    drop(self.refuse(node, "Illegal offset type"))
-                }
                 (Some(key), value) => items.push(ConstItem::Keyed(key, value)),
                 (None, value) => items.push(ConstItem::Value(value)),
             }
@@ -207,7 +204,11 @@ impl<'a> Compiler<'a> {
             ConstItem::Keyed(ConstExpr::Literal(key), ConstExpr::Literal(_)) => fold::is_plain_key(key),
             _ => matches!(item, ConstItem::Value(ConstExpr::Literal(_))),
         });
+        let has_array_key = |item: &ConstItem| matches!(item, ConstItem::Keyed(ConstExpr::Literal(key), ConstExpr::Literal(_)) if fold::is_array(key));
         if !is_literal {
+            if items.iter().all(has_array_key) {
+                return self.refuse(array, "Illegal offset type");
+            }
             return ConstExpr::Array(items);
         }
         let literals = items.into_iter().filter_map(|item| match item {

@@ -63,9 +63,8 @@ impl<'a> Compiler<'a> {
             E::Parenthesized(inner) => self.expression(inner, is_used),
             E::Array { items, .. } => self.array(node, items),
             E::Template { opener, parts } => self.template(node, opener, parts),
-            E::Interpolation { has_dollar, is_dynamic, inner } => {
-                self.interpolation(node, has_dollar, is_dynamic, inner)
-            }
+            E::Interpolation { is_dynamic: true, .. } => self.read_variable(node, false),
+            E::Interpolation { inner, .. } => self.value(inner),
             E::Prefix { operator, operand } => self.prefix(operator, operand, is_used),
             E::Postfix { operator, operand } => self.increment(operator, operand, true, is_used),
             E::Binary { operator, first, rest } => self.binary(node, operator, first, rest, is_used),

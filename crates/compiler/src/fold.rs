@@ -140,7 +140,7 @@ pub(crate) fn unary(op: UnaryOp, value: &Literal) -> Option<Literal> {
         (UnaryOp::Not, _) => Some(Literal::Bool(!is_true(value))),
         (UnaryOp::ToBool, _) => Some(Literal::Bool(is_true(value))),
         (UnaryOp::BitNot, Literal::Int(value)) => Some(Literal::Int(!value)),
-        (UnaryOp::ToInt, Literal::Int(_)) => Some(value.clone()),
+
         (UnaryOp::ToFloat, _) => Some(float(number(value)?.to_float())),
         (UnaryOp::ToString, _) => binary(BinaryOp::Concat, value, &Literal::Null),
         _ => None,

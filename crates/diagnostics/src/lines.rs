@@ -27,7 +27,13 @@ impl LineIndex {
     pub fn line(&self, offset: usize) -> u32 {
         let mut line = self.recent.get();
         if !(self.starts[line - 1]..self.starts[line]).contains(&offset) {
-            line = self.starts.partition_point(|&start| start <= offset).min(self.starts.len() - 1);
+            let is_on_next_line =
+                offset >= self.starts[line] && self.starts.get(line + 1).is_some_and(|&end| offset < end);
+            line = if is_on_next_line {
+                line + 1
+            } else {
+                self.starts.partition_point(|&start| start <= offset).min(self.starts.len() - 1)
+            };
             self.recent.set(line);
         }
         line as u32

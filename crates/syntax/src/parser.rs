@@ -185,6 +185,10 @@ impl<'a> Parser<'a> {
         }
     }
 
+    pub(crate) fn is_nested(&self) -> bool {
+        self.depth > 0
+    }
+
     /// Goes one level deeper. The result is for [`Parser::ascend`].
     #[inline]
     pub(crate) fn descend(&mut self) -> u32 {

@@ -24,7 +24,7 @@ impl<'a> Compiler<'a> {
         for (index, (node, syntax)) in parameters.iter().enumerate() {
             let modifiers = self.modifiers(*node, Modified::Parameter);
             self.locate(syntax.declared_type.unwrap_or(syntax.variable));
-            self.declare_parameter(open, &parameters[..index], syntax.variable);
+            self.declare_parameter(&parameters[..index], syntax.variable);
             let required_later = last_required.filter(|&last| last > index).map(|last| parameters[last].1.variable);
             let is_promoted = !modifiers.is_empty() || syntax.hooks.is_some();
             let parameter = self.parameter(*node, syntax, is_promoted, required_later);
@@ -56,22 +56,14 @@ impl<'a> Compiler<'a> {
         });
     }
 
-    fn declare_parameter(
-        &mut self,
-        open: &OpenFunction<'a>,
-        earlier: &[(Node<'a>, ast::Parameter<'a>)],
-        variable: Node<'a>,
-    ) {
+    fn declare_parameter(&mut self, earlier: &[(Node<'a>, ast::Parameter<'a>)], variable: Node<'a>) {
         let name = &variable.text()[1..];
         let slot = self.code.variable(name).0 as usize;
         if is_superglobal(name) {
             self.error(Code::Parameter, variable, "Cannot re-assign auto-global variable {}", &[name]);
         } else if let Some((_, first)) = earlier.get(slot) {
             self.duplicate(variable, first.variable, "Redefinition of parameter ${}", &[name]);
-        } else if name == b"this"
-            && (self.class.is_some() || self.function.is_closure())
-            && !open.declaration.modifiers.contains(Modifiers::STATIC)
-        {
+        } else if name == b"this" {
             self.error(Code::Parameter, variable, "Cannot use $this as parameter", &[]);
         } else if earlier.last().is_some_and(|(_, previous)| previous.is_variadic) {
             self.error(Code::Parameter, variable, "Only the last parameter can be variadic", &[]);

@@ -55,8 +55,9 @@ impl<'a> Compiler<'a> {
         let place = if operator == T::Equal { self.target(target) } else { self.writable_place(target) };
         let line = self.code.line;
         let value = self.value(source);
+        // PHP leaves `$a += 1` on the line of its right side.
         if operator == T::Equal || target.is(N::Chain) {
-            self.code.line = if target.is(N::Chain) && operator != T::Equal { line } else { target.line() };
+            self.code.line = line;
         }
         let result = self.code.temporary_if(is_used);
         if operator == T::Equal {
@@ -255,7 +256,7 @@ impl<'a> Compiler<'a> {
 
     fn check_pattern_item(&mut self, pattern: Node<'a>, node: Node<'a>, item: ArrayItem<'a>, is_keyed: bool) {
         let message = match item.value {
-            None if is_keyed => "Cannot use empty entries in keyed list assignment",
+            None if is_keyed => "Cannot use empty array entries in keyed array assignment",
             None => return,
             Some(_) if item.is_spread => "Spread operator is not supported in assignments",
             Some(_) if item.key.is_some() != is_keyed => "Cannot mix keyed and unkeyed array entries in assignments",

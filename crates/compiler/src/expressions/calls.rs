@@ -85,7 +85,9 @@ impl<'a> Compiler<'a> {
 
     fn arguments(&mut self, arguments: Node<'a>) -> ArgumentOrder {
         let mut order = ArgumentOrder::default();
+        let mut first_line = None;
         for node in arguments.operands() {
+            let list_line = *first_line.get_or_insert_with(|| node.line());
             let argument = node.argument();
             self.check_argument_order(&mut order, node, argument);
             if argument.is_spread {
@@ -93,7 +95,7 @@ impl<'a> Compiler<'a> {
                 self.code.emit(I::SendUnpack { source });
             } else {
                 let name = argument.name.map(|name| self.code.name(name.text()));
-                self.send(argument.value, name);
+                self.send(argument.value, name, list_line);
             }
         }
         order
@@ -104,12 +106,16 @@ impl<'a> Compiler<'a> {
         self.code.emit(I::SendValue { value, name });
     }
 
-    fn send(&mut self, node: Node<'a>, name: Option<Name>) {
+    /// PHP sends every plain variable on `list_line`, where the arguments begin.
+    fn send(&mut self, node: Node<'a>, name: Option<Name>, list_line: u32) {
         let shape = shape(node);
         let is_nullsafe = matches!(shape, Shape::NullsafeVariable | Shape::NullsafeCall);
         let mut path = self.walk(node, if is_nullsafe { Purpose::Read } else { Purpose::Refer });
         let instruction = match path.root {
-            Root::Variable(Base::Cv(variable), _) if path.steps.is_empty() => I::SendVariable { variable, name },
+            Root::Variable(Base::Cv(variable), _) if path.steps.is_empty() => {
+                self.code.line = list_line;
+                I::SendVariable { variable, name }
+            }
             Root::Variable(..) | Root::Result(_) if shape == Shape::Variable => {
                 I::SendPlace { place: Box::new(self.place(path)), name }
             }
@@ -133,7 +139,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn new_object(&mut self, class: Node<'a>, arguments: Option<Node<'a>>) -> Value {
-        let line = self.code.line;
+        let line = if class.is(N::Class) { class.class().keyword.line() } else { class.line() };
         let class = if class.is(N::Class) {
             ClassRef::Anonymous(self.class_declaration(class, false))
         } else {

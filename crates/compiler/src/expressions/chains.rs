@@ -138,7 +138,7 @@ impl<'a> Compiler<'a> {
     fn suffix(&mut self, path: &mut Path<'a>, node: Node<'a>, purpose: Purpose, is_quiet: bool) {
         let line = self.code.line;
         match node.suffix() {
-            Suffix::Index(key) => self.index(path, node, key),
+            Suffix::Index(key) => self.index(path, node, key, purpose),
             Suffix::Property { is_nullsafe, name } => {
                 if is_nullsafe {
                     let object = self.nullsafe_object(path, is_quiet);
@@ -180,9 +180,9 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn index(&mut self, path: &mut Path<'a>, node: Node<'a>, key: Option<Node<'a>>) {
+    fn index(&mut self, path: &mut Path<'a>, node: Node<'a>, key: Option<Node<'a>>, purpose: Purpose) {
         let key = key.map(|key| self.value(key));
-        if matches!(path.root, Root::Globals) && path.steps.is_empty() {
+        if matches!(path.root, Root::Globals) && path.steps.is_empty() && (key.is_some() || purpose == Purpose::Refer) {
             if key.is_none() {
                 self.error(Code::WriteContext, node, "Cannot append to $GLOBALS", &[]);
             }

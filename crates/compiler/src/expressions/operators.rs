@@ -7,6 +7,7 @@ use opline_syntax::{Node, NodeKind as N, TokenKind as T};
 use crate::compiler::Compiler;
 use crate::emitter::Value;
 use crate::fold;
+use crate::names::special_constant;
 use crate::report::Code;
 
 /// The operation of a binary or compound-assignment token. `>` and `>=` need their operands swapped.
@@ -139,7 +140,10 @@ impl<'a> Compiler<'a> {
     // $a && $b    $a or $b
     fn logical(&mut self, node: Node<'a>, deciding: bool, is_used: bool) -> Value {
         let decided = self.code.label();
-        let last = self.branch_on_all_but_last(node, deciding, decided);
+        let Some(last) = self.branch_on_all_but_last(node, deciding, decided) else {
+            self.code.bind(decided);
+            return Value::Literal(Literal::Bool(deciding));
+        };
         if !is_used {
             self.effects(last);
             self.code.bind(decided);
@@ -176,13 +180,28 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn branch_on_all_but_last(&mut self, node: Node<'a>, when: bool, target: Target) -> Node<'a> {
+    /// Gives the last operand, or None if a leading literal decides all. PHP then does not compile the rest, so an
+    /// error there goes unseen.
+    fn branch_on_all_but_last(&mut self, node: Node<'a>, when: bool, target: Target) -> Option<Node<'a>> {
         let mut operands = node.operands();
-        let mut last = operands.next().unwrap_or(node);
+        let mut last = operands.next()?;
+        if self.literal_truth(last) == Some(when) {
+            return None;
+        }
         for next in operands {
             self.branch(std::mem::replace(&mut last, next), when, target);
         }
-        last
+        Some(last)
+    }
+
+    fn literal_truth(&mut self, node: Node<'a>) -> Option<bool> {
+        let node = node.unparenthesized();
+        let literal = match node.token_kind() {
+            T::Integer | T::Float => self.scalar(node),
+            T::Identifier => special_constant(node.text())?,
+            _ => return None,
+        };
+        Some(fold::is_true(&literal))
     }
 
     /// Jumps to `target` when the truth of `condition` is `when`. Logical operators become jumps alone.
@@ -200,8 +219,10 @@ impl<'a> Compiler<'a> {
             return self.branch_on_value(value, when, target);
         };
         let decided = if deciding == when { target } else { self.code.label() };
-        let last = self.branch_on_all_but_last(condition, deciding, decided);
-        self.branch(last, when, target);
+        match self.branch_on_all_but_last(condition, deciding, decided) {
+            Some(last) => self.branch(last, when, target),
+            None => self.code.jump(decided),
+        }
         if deciding != when {
             self.code.bind(decided);
         }

@@ -1,7 +1,7 @@
 //! Concatenation, interpolation, heredocs and commands.
 
 use opline_bytecode::{BinaryOp, Instruction as I, Literal, Text, UnaryOp};
-use opline_syntax::ast::Operations;
+use opline_syntax::ast::{Expression as E, Operations};
 use opline_syntax::literal::Unescaped;
 use opline_syntax::{Node, Operands, TokenKind as T};
 
@@ -74,11 +74,14 @@ impl<'a> Compiler<'a> {
             self.code.emit(I::InitFunction { name, fallback: false });
         }
         let mut parts = Vec::new();
+        nodes.clone().take(1).for_each(|first| self.locate(first));
         for part in nodes {
             if part.token_kind() != T::StringContent {
+                self.check_interpolation(part);
                 self.add_part(&mut parts, part);
                 continue;
             }
+            self.locate(part);
             let text = self.checked_string(part, node.template_text(opener, part));
             if !text.is_empty() {
                 push_part(&mut parts, Value::string(text));
@@ -93,28 +96,16 @@ impl<'a> Compiler<'a> {
         self.code.produce(|result| I::Call { result: Some(result), keep_reference: false }).into()
     }
 
-    // {$a}    ${a}    ${'a'}
-    pub(super) fn interpolation(
-        &mut self,
-        node: Node<'a>,
-        has_dollar: bool,
-        is_dynamic: bool,
-        inner: Node<'a>,
-    ) -> Value {
-        if is_dynamic {
-            let message = "Using ${expr} (variable variables) in strings is deprecated, use {${expr}} instead";
-            self.deprecated(Code::DeprecatedSyntax, node, message, &[]);
-            return self.read_variable(node, false);
-        }
-        if has_dollar {
-            self.deprecated(
-                Code::DeprecatedSyntax,
-                node,
-                "Using ${var} in strings is deprecated, use {$var} instead",
-                &[],
-            );
-        }
-        self.value(inner)
+    // ${a}    ${'a'}
+    fn check_interpolation(&mut self, node: Node<'a>) {
+        let message = match node.expression() {
+            E::Interpolation { is_dynamic: true, .. } => {
+                "Using ${expr} (variable variables) in strings is deprecated, use {${expr}} instead"
+            }
+            E::Interpolation { has_dollar: true, .. } => "Using ${var} in strings is deprecated, use {$var} instead",
+            _ => return,
+        };
+        self.deprecated(Code::DeprecatedSyntax, node, message, &[]);
     }
 }
 

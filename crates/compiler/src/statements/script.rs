@@ -46,10 +46,6 @@ impl<'a> Compiler<'a> {
                 self.unit.outline.hoisted_functions.push(function);
             }
             S::Class => self.class_statement(node, true),
-            S::HaltCompiler(_) if self.file.is_in_braced_namespace => {
-                self.locate(node);
-                self.error(Code::Namespace, node, "__HALT_COMPILER() can only be used from the outermost scope", &[]);
-            }
             S::Empty | S::Error | S::HaltCompiler(_) => return,
             S::Namespace { .. } => return self.statement(node),
             _ => self.statement(node),

@@ -124,6 +124,11 @@ fn halt_compiler(p: &mut Parser<'_>, mark: Mark) {
     p.expect(T::OpenParen);
     p.expect(T::CloseParen);
     p.expect(T::Semicolon);
+    if p.is_nested() {
+        // The source ends here, with a brace still open.
+        p.current = T::End;
+        p.unexpected("");
+    }
     p.eat(T::InlineHtml);
     p.close(mark, N::HaltCompiler);
 }
