@@ -1,0 +1,208 @@
+//! The state of one running program.
+
+#![allow(unsafe_code)]
+
+use std::any::{Any, TypeId};
+use std::ops::{Deref, DerefMut};
+
+use foldhash::{HashMap, HashSet};
+use opline_heap::Access;
+
+use crate::access::MagicGuards;
+use crate::builtin::Extension;
+use crate::call::Stack;
+use crate::class::ClassTable;
+use crate::errors::{ErrorState, Unwinding};
+use crate::output::Output;
+use crate::settings::Settings;
+use crate::{
+    Callee, Collector, Constant, CoreSettings, Frame, Function, Mount, NameMap, NativeStack, PhpResult, Resource, Str,
+    SymbolTable, Value, heap,
+};
+
+/// How the runtime has PHP code run. The VM provides it.
+#[derive(Clone, Copy)]
+pub struct Executor {
+    /// Makes a function ready for its first call, by setting its entry and the size of its frame.
+    pub prepare: fn(&mut Engine, &'static Function) -> PhpResult<()>,
+    /// Runs a frame that has been entered, until it returns.
+    pub run: unsafe fn(&mut Engine, Frame) -> PhpResult<Value>,
+    /// Includes a file, as `include` or `include_once` would; `None` if there is no such file.
+    pub include: fn(&mut Engine, &Str, bool) -> PhpResult<Option<Value>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct CompileOptions {
+    pub short_open_tag: bool,
+    pub eval: bool,
+    pub skip_shebang: bool,
+}
+
+/// The first error in a source, as PHP reports it.
+pub struct CompileFailure {
+    /// `ParseError` or `CompileError`; `None` for a fatal error that cannot be caught.
+    pub exception: Option<&'static str>,
+    pub message: Vec<u8>,
+    pub line: u32,
+}
+
+/// What `include` and `eval` need in order to run source. `opline-vm` has none.
+pub trait Compiler {
+    fn compile(&self, source: &[u8], options: CompileOptions) -> Result<opline_bytecode::Unit, CompileFailure>;
+}
+
+pub struct Engine {
+    /// The running function. The VM brings it up to date before anything can look.
+    pub frame: Option<Frame>,
+    pub stack: Stack,
+    /// What was thrown, while a [`crate::Thrown`] is on its way.
+    pub unwinding: Option<Unwinding>,
+    pub core: CoreSettings,
+    pub errors: ErrorState,
+    pub collector: Collector,
+    pub native_stack: NativeStack,
+    pub executor: Executor,
+    pub compiler: Option<Box<dyn Compiler>>,
+    pub mount: Option<Mount>,
+    pub extensions: &'static [&'static Extension],
+    pub globals: SymbolTable,
+    /// Declared functions, and the built-in ones that have been used, by lower-case name.
+    pub functions: NameMap<&'static Function>,
+    pub classes: ClassTable,
+    /// Declared constants, and the built-in ones that have been used, with namespaces in lower case.
+    pub constants: NameMap<Constant>,
+    pub included_files: NameMap<()>,
+    pub shutdown_functions: Vec<(Callee, Vec<Value>)>,
+    pub tick_functions: Vec<(Callee, Vec<Value>)>,
+    pub exit_status: i32,
+    pub output: Output,
+    pub(crate) settings: Settings,
+    pub(crate) magic_guards: MagicGuards,
+    /// The containers that a comparison is inside of.
+    pub(crate) comparing: HashSet<usize>,
+    next_resource_id: i64,
+    states: HashMap<TypeId, Box<dyn Any>>,
+    arena: Vec<Box<dyn Any>>,
+    /// These two own what uncounted values point to, so they are dropped last.
+    pub(crate) literals: Vec<Value>,
+    interned: HashSet<Str>,
+    access: Access,
+}
+
+impl Engine {
+    /// # Safety
+    /// No other engine is alive on this thread, and nothing obtained from this one outlives it.
+    pub unsafe fn new(executor: Executor, extensions: &'static [&'static Extension]) -> Box<Self> {
+        let mut engine = Box::new(Self {
+            frame: None,
+            stack: Stack::default(),
+            unwinding: None,
+            core: CoreSettings::default(),
+            errors: ErrorState::default(),
+            collector: Collector::default(),
+            native_stack: NativeStack::for_this_thread(),
+            executor,
+            compiler: None,
+            mount: None,
+            extensions,
+            globals: SymbolTable::default(),
+            functions: NameMap::default(),
+            classes: ClassTable::default(),
+            constants: NameMap::default(),
+            included_files: NameMap::default(),
+            shutdown_functions: Vec::new(),
+            tick_functions: Vec::new(),
+            exit_status: 0,
+            output: Output::default(),
+            settings: Settings::default(),
+            magic_guards: MagicGuards::default(),
+            comparing: HashSet::default(),
+            next_resource_id: 1,
+            states: HashMap::default(),
+            arena: Vec::new(),
+            literals: Vec::new(),
+            interned: HashSet::default(),
+            // SAFETY: the caller guarantees that this is the thread's only engine.
+            access: unsafe { Access::new() },
+        });
+        engine.apply_default_settings();
+        engine
+    }
+
+    /// Gives a declaration the engine's own lifetime.
+    pub fn keep<T: 'static>(&mut self, value: T) -> &'static T {
+        let kept = Box::into_raw(Box::new(value));
+        // SAFETY: the arena drops the box with the engine, which `new` requires the reference not to outlive.
+        unsafe {
+            self.arena.push(Box::from_raw(kept));
+            &*kept
+        }
+    }
+
+    /// An extension's own state, created on first use.
+    pub fn state<T: Default + 'static>(&mut self) -> &mut T {
+        let state = self.states.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        state.downcast_mut().expect("states are filed under their own type")
+    }
+
+    /// The one string that stands for these bytes in names and literals, so that comparing pointers usually suffices.
+    pub fn intern(&mut self, bytes: &[u8]) -> Str {
+        if let Some(known) = self.interned.get(bytes) {
+            return known.clone();
+        }
+        let string = Str::new(bytes);
+        self.interned.insert(string.clone());
+        string
+    }
+
+    pub fn new_resource(&mut self, type_name: &'static str, contents: Box<dyn Any>) -> Resource {
+        self.next_resource_id += 1;
+        Resource::new(self.next_resource_id - 1, type_name, contents)
+    }
+
+    /// Checks a size that the program chose against `memory_limit`, before it is allocated.
+    #[inline]
+    pub fn reserve_memory(&mut self, bytes: usize) -> PhpResult<()> {
+        if heap::can_allocate(bytes) && bytes < 1 << 40 { Ok(()) } else { Err(self.memory_exhausted(bytes)) }
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.abandon_destructors();
+        self.unwinding = None;
+        self.errors = ErrorState::default();
+        self.globals = SymbolTable::default();
+        self.output.buffers.clear();
+        self.classes = ClassTable::default();
+        self.constants.clear();
+        self.shutdown_functions.clear();
+        self.tick_functions.clear();
+        self.states.clear();
+        // Payloads may look at their functions while they are dropped, so values go before the declarations do.
+        for kept in &self.arena {
+            crate::lifecycle::release_values_of(&**kept);
+        }
+        while heap::PausedFrees::default().next_destructor().is_some() {}
+        while heap::root_count() > 0 {
+            heap::collect_cycles(&mut self.access);
+        }
+        heap::take_interrupts();
+    }
+}
+
+impl Deref for Engine {
+    type Target = Access;
+
+    #[inline(always)]
+    fn deref(&self) -> &Access {
+        &self.access
+    }
+}
+
+impl DerefMut for Engine {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Access {
+        &mut self.access
+    }
+}

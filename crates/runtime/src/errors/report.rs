@@ -1,0 +1,190 @@
+//! Passing an error to the program's handler, or showing and logging it.
+
+use std::io::Write;
+
+use super::{ExceptionSlot, Level, Report, TraceOptions};
+use crate::{Engine, Object, ObjectExt, PhpResult, Str, Thrown, Unwinding, Value, parse_switch, text};
+
+fn label(level: Level) -> &'static str {
+    match level {
+        Level::ERROR | Level::CORE_ERROR | Level::COMPILE_ERROR | Level::USER_ERROR => "Fatal error",
+        Level::RECOVERABLE_ERROR => "Recoverable fatal error",
+        Level::WARNING | Level::CORE_WARNING | Level::COMPILE_WARNING | Level::USER_WARNING => "Warning",
+        Level::PARSE => "Parse error",
+        Level::NOTICE | Level::USER_NOTICE => "Notice",
+        Level::DEPRECATED | Level::USER_DEPRECATED => "Deprecated",
+        _ => "Unknown error",
+    }
+}
+
+fn escape_html(text: &[u8]) -> Vec<u8> {
+    let escape = |byte: &u8| match byte {
+        b'&' => b"&amp;".to_vec(),
+        b'<' => b"&lt;".to_vec(),
+        b'>' => b"&gt;".to_vec(),
+        b'"' => b"&quot;".to_vec(),
+        _ => vec![*byte],
+    };
+    text.iter().flat_map(escape).collect()
+}
+
+impl Engine {
+    /// The file and line of the innermost PHP code.
+    pub fn location(&self) -> (Str, u32) {
+        match self.user_frame() {
+            Some(frame) => (frame.function().unit.path.clone(), frame.line()),
+            None => ("Unknown".into(), 0),
+        }
+    }
+
+    #[cold]
+    pub fn raise(&mut self, level: Level, message: &[u8]) -> PhpResult<()> {
+        let (file, line) = self.location();
+        self.raise_at(level, message, &file, line)
+    }
+
+    #[cold]
+    pub fn raise_at(&mut self, level: Level, message: &[u8], file: &Str, line: u32) -> PhpResult<()> {
+        let mut report = Report { level, message: Str::new(message), file: file.clone(), line, trace: None };
+        if !level.is_in(Level::UNHANDLED) && self.call_error_handler(&report)? {
+            return Ok(());
+        }
+        if level.is_in(Level::FATAL) && self.setting_is_on("fatal_error_backtraces") {
+            let with_arguments = !self.setting_is_on("zend.exception_ignore_args");
+            report.trace =
+                Some(self.backtrace(TraceOptions { with_arguments, limit: 1000, ..TraceOptions::default() }));
+        }
+        self.publish(report)
+    }
+
+    /// Tells whether the handler dealt with the error.
+    fn call_error_handler(&mut self, report: &Report) -> PhpResult<bool> {
+        let Some(handler) = self.errors.handler.take_if(|handler| report.level.is_in(Level(handler.1))) else {
+            return Ok(false);
+        };
+        let arguments = [report.level.0.into(), (&report.message).into(), (&report.file).into(), report.line.into()];
+        let result = self.require_callable(&handler.0).and_then(|callee| self.call(&callee, arguments));
+        self.errors.handler.get_or_insert(handler);
+        Ok(result?.as_bool() != Some(false))
+    }
+
+    fn publish(&mut self, report: Report) -> PhpResult<()> {
+        let is_fatal = report.level.is_in(Level::FATAL);
+        if is_fatal {
+            self.abandon_destructors();
+        }
+        self.errors.last = Some(report.clone());
+        let shown = if report.level.is_in(Level(self.core.error_reporting)) { self.show(&report) } else { Ok(()) };
+        if !is_fatal {
+            return shown;
+        }
+        self.exit_status = 255;
+        self.unwinding = Some(Unwinding::Fatal);
+        Err(Thrown)
+    }
+
+    fn show(&mut self, report: &Report) -> PhpResult<()> {
+        let Report { level, message, file, line, trace } = report;
+        let trace = trace.as_ref().map(|trace| self.describe_trace(trace, true)).transpose()?;
+        let trace = trace.map(|trace| text!["\nStack trace:\n", trace]).unwrap_or_default();
+        let (label, place) = (label(*level), text![" in ", file, " on line ", line, trace]);
+        let display = self.setting("display_errors").unwrap_or_default();
+        let to_stderr = display.eq_ignore_ascii_case(b"stderr") || *display == *b"2";
+        if self.setting_is_on("log_errors") {
+            let logs_to_stderr = self.log_error(&text!["PHP ", label, ":  ", message, place]);
+            if logs_to_stderr && to_stderr {
+                return Ok(());
+            }
+        }
+        if !(to_stderr || parse_switch(&display) || display.eq_ignore_ascii_case(b"stdout")) {
+            return Ok(());
+        }
+        if self.output.buffers.is_empty() && self.errors.rich_display.is_some_and(|display| display(report)) {
+            return Ok(());
+        }
+        if to_stderr {
+            self.write_stderr(&text![label, ": ", message, place, "\n"]);
+            return Ok(());
+        }
+        let body = if self.setting_is_on("html_errors") {
+            let (message, file, trace) = (escape_html(message), escape_html(file), escape_html(&trace));
+            text![
+                "<br />\n<b>",
+                label,
+                "</b>:  ",
+                message,
+                " in <b>",
+                file,
+                "</b> on line <b>",
+                line,
+                "</b>",
+                trace,
+                "<br />\n"
+            ]
+        } else {
+            text!["\n", label, ": ", message, place, "\n"]
+        };
+        let [before, after] =
+            ["error_prepend_string", "error_append_string"].map(|name| self.setting(name).unwrap_or_default());
+        if std::mem::take(&mut self.output.in_handler) {
+            self.output.buffers.clear();
+        }
+        self.write_at_level(self.output.buffers.len(), &text![before, body, after])
+    }
+
+    pub fn write_stderr(&mut self, bytes: &[u8]) {
+        self.flush_output();
+        // There is nowhere left to report a failure to.
+        let _ = std::io::stderr().write_all(bytes);
+    }
+
+    /// Writes a line to the `error_log` file, or else to stderr, in which case it returns true.
+    pub fn log_error(&mut self, message: &[u8]) -> bool {
+        use std::os::unix::ffi::OsStrExt;
+        let open = |path: Str| {
+            std::fs::File::options().append(true).create(true).open(std::ffi::OsStr::from_bytes(&path)).ok()
+        };
+        let stamp = jiff::Timestamp::now().strftime("[%d-%b-%Y %H:%M:%S UTC] ").to_string();
+        let logged = self
+            .setting("error_log")
+            .and_then(open)
+            .is_some_and(|mut log| log.write_all(&text![stamp, message, "\n"]).is_ok());
+        if !logged {
+            self.write_stderr(&text![message, "\n"]);
+        }
+        !logged
+    }
+
+    /// Deals with whatever reached the bottom of the stack: an exception goes to its handler, or becomes a fatal error.
+    pub fn report_uncaught(&mut self, result: PhpResult<()>) {
+        while result.is_err()
+            && let Some(Unwinding::Exception(exception)) = self.unwinding.take()
+        {
+            // A failure leaves its own exception waiting, for the next round.
+            let _ = match self.errors.exception_handler.take() {
+                Some(handler) => self.require_callable(&handler).and_then(|callee| {
+                    self.errors.earlier_exception_handlers.push(Some(handler));
+                    self.call(&callee, [exception.into()])?;
+                    if self.errors.exception_handler.is_none() {
+                        self.errors.exception_handler = self.errors.earlier_exception_handlers.pop().flatten();
+                    }
+                    Ok(())
+                }),
+                None => self.report_exception(&exception),
+            };
+        }
+    }
+
+    fn report_exception(&mut self, exception: &Object) -> PhpResult<()> {
+        let file = self.to_string(&ExceptionSlot::File.read(exception))?;
+        let line = self.to_int(&ExceptionSlot::Line.read(exception))? as u32;
+        let (level, message) = match exception.class().name.as_bytes() {
+            name @ (b"ParseError" | b"CompileError") => {
+                let level = if name == b"ParseError" { Level::PARSE } else { Level::COMPILE_ERROR };
+                (level, self.to_string(&ExceptionSlot::Message.read(exception))?)
+            }
+            _ => (Level::ERROR, text!["Uncaught ", self.to_string(&Value::from(exception))?, "\n  thrown"].into()),
+        };
+        self.publish(Report { level, message, file, line, trace: None })
+    }
+}
