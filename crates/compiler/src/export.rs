@@ -85,10 +85,11 @@ impl Printer {
             E::Ternary { .. } => TERNARY,
             E::Yield { .. } => 70,
             E::Postfix { .. } => UNARY,
+            E::Closure if node.token(T::Fn).is_some() => ASSIGNMENT,
             E::Prefix { operator, .. } => match operator.token_kind() {
                 T::Print => 60,
                 T::YieldFrom => 85,
-                T::Throw => 40,
+                T::Throw => 85,
                 T::Clone | T::Include | T::IncludeOnce | T::Require | T::RequireOnce => Priority::MAX,
                 _ => UNARY,
             },
@@ -120,7 +121,10 @@ impl Printer {
                 self.put("]");
             }
             E::Template { opener, parts } => self.template(node, opener, parts),
-            E::Interpolation { is_dynamic: true, inner, .. } => self.enclosed("${", inner, "}"),
+            E::Interpolation { is_dynamic: true, inner, .. } => {
+                self.put("$");
+                self.member_name(inner);
+            }
             E::Interpolation { inner, .. } => self.expression(inner, 0),
             E::Prefix { operator, operand } => self.prefix(operator.token_kind(), operand, own),
             E::Postfix { operator, operand } => {
@@ -183,7 +187,11 @@ impl Printer {
             }
             E::Chain { base, suffixes } => {
                 let is_indexed = suffixes.clone().next().is_some_and(|first| first.is(N::Index));
-                self.expression(base, if is_indexed { DEREFERENCED } else { 0 });
+                if base.unparenthesized().is(N::Closure) {
+                    self.enclosed("(", base, ")");
+                } else {
+                    self.expression(base, if is_indexed { DEREFERENCED } else { 0 });
+                }
                 suffixes.for_each(|suffix| self.suffix(suffix));
             }
         }
@@ -236,11 +244,11 @@ impl Printer {
                 parts.peek().filter(|next| next.token_kind() == T::StringContent).and_then(|next| next.text().first());
             let would_run_on =
                 next_byte.is_some_and(|&byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'[' | 0x7f..));
-            if matches!(inner.expression(), E::Variable(_)) && !would_run_on {
-                self.expression(part, 0)
-            } else {
-                self.enclosed("{", part, "}")
-            }
+            let is_named = matches!(inner.expression(), E::Variable(_))
+                || (part.is(N::Interpolation)
+                    && (inner.token_kind() == T::ConstantString
+                        || (inner.is(N::DynamicVariable) && inner.inner().token_kind() == T::ConstantString)));
+            if is_named && !would_run_on { self.expression(part, 0) } else { self.enclosed("{", part, "}") }
         }
         self.put([quote]);
     }
@@ -288,6 +296,7 @@ impl Printer {
             _ if is_word => self.put(text),
             E::Variable(_) | E::DynamicVariable(_) => self.expression(inner, 0),
             _ if name.token_kind() == T::Identifier => self.put(name.text()),
+            E::String => self.put([b"{", &text[..], b"}"].concat()),
             _ => self.enclosed("{", inner, "}"),
         }
     }

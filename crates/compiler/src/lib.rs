@@ -4,7 +4,7 @@
 //! - Effects happen in PHP's order, and each instruction has the line that PHP would report for it.
 //! - Compilation goes on after an error, to find the others. What it emits from then on is thrown away, so no rule
 //!   needs to keep the instructions consistent once it has reported one.
-//! - Recursion follows the tree's depth, which the parser bounds.
+//! - Recursion follows the tree's depth, which the parser bounds. The caller's stack need not be large.
 //! - This crate knows neither the heap nor the VM.
 
 mod compiler;
@@ -21,7 +21,10 @@ mod statements;
 use opline_bytecode::Unit;
 pub use opline_diagnostics::{Diagnostic, Severity};
 
+use opline_syntax::Tree;
+
 use crate::compiler::Compiler;
+use crate::report::Report;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -46,11 +49,32 @@ pub fn check(source: &[u8], options: &Options) -> Vec<Diagnostic> {
     run(source, options).1.into_diagnostics()
 }
 
-fn run(source: &[u8], options: &Options) -> (Unit, report::Report) {
+/// Nearly all code nests less than this, and is compiled on the caller's stack, of which it takes under 200 KB.
+const SHALLOW_LEVELS: u32 = 48;
+
+/// Enough for the parser's nesting limit, in an unoptimised build too.
+const DEEP_STACK_BYTES: usize = 64 << 20;
+
+fn run(source: &[u8], options: &Options) -> (Unit, Report) {
     let &Options { short_open_tag, eval, skip_shebang } = options;
-    let tree =
-        opline_syntax::parse(source, opline_syntax::Options { short_open_tag, start_in_code: eval, skip_shebang });
-    let mut compiler = Compiler::new(&tree);
-    compiler.script(eval);
-    (compiler.unit, compiler.report)
+    let syntax_options = opline_syntax::Options { short_open_tag, start_in_code: eval, skip_shebang };
+    let compile_tree = |tree: Tree<'_>| {
+        let mut compiler = Compiler::new(&tree);
+        compiler.script(eval);
+        (compiler.unit, compiler.report)
+    };
+    if let Some(tree) = opline_syntax::parse_if_shallow(source, syntax_options, SHALLOW_LEVELS) {
+        return compile_tree(tree);
+    }
+    // The caller may be on a fiber's small stack, so deep source gets a thread with a stack of its own.
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(DEEP_STACK_BYTES);
+        match thread.spawn_scoped(scope, || compile_tree(opline_syntax::parse(source, syntax_options))) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(error) => {
+                let message = format!("Cannot get the stack that deeply nested source needs: {error}");
+                (Unit::default(), Report::new(&[Diagnostic::new(Severity::Fatal, "limit", message.into(), 1, 0..0)]))
+            }
+        }
+    })
 }

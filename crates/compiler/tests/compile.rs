@@ -84,7 +84,7 @@ fn long_chains_compile() {
 }
 
 #[test]
-fn the_deepest_nesting_fits_a_stack_of_eight_megabytes() {
+fn nesting_is_limited_and_needs_little_of_the_callers_stack() {
     let nestings = [
         ("(", ")"),
         ("[$a, ", "]"),
@@ -104,13 +104,13 @@ fn the_deepest_nesting_fits_a_stack_of_eight_megabytes() {
         for (open, close) in nestings {
             let source = |depth| format!("$x = {} $a{};", format!("{open} ").repeat(depth), close.repeat(depth));
             assert_verifies(&source(500));
-            for depth in [680, 1020, 2040, 3000] {
+            for depth in [10, 15, 22, 44, 680, 1020, 2040, 3000] {
                 let refusal = compile(source(depth).as_bytes(), &CODE).err().map(|errors| errors[0].code);
                 assert!(refusal == Some("limit") || (refusal.is_none() && depth < 3000), "{open}");
             }
         }
     };
-    std::thread::Builder::new().stack_size(8 << 20).spawn(compile_all).unwrap().join().unwrap();
+    std::thread::Builder::new().stack_size(512 << 10).spawn(compile_all).unwrap().join().unwrap();
 }
 
 /// Fills each `E` of a template with an expression, each `V` with a variable and each `S` with a statement.

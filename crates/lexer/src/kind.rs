@@ -15,12 +15,14 @@ macro_rules! token_kinds {
 
             /// The name of PHP's `T_*` constant. One-character tokens, `Shebang` and `End` have none.
             pub fn php_name(self) -> Option<&'static str> {
-                Some([$($php_name,)*][self as usize]).filter(|name| !name.is_empty())
+                const NAMES: &[&str] = &[$($php_name,)*];
+                Some(NAMES[self as usize]).filter(|name| !name.is_empty())
             }
 
             /// How the token is usually written, or nothing if its text varies.
             pub fn spelling(self) -> &'static str {
-                [$($spelling,)*][self as usize]
+                const SPELLINGS: &[&str] = &[$($spelling,)*];
+                SPELLINGS[self as usize]
             }
         }
     };

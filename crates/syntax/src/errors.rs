@@ -7,6 +7,9 @@ use crate::literal::LiteralError;
 use crate::parser::Parser;
 use crate::{NESTING_LIMIT, SIZE_LIMIT};
 
+/// The code of an error that Opline's own limits cause.
+pub(crate) const LIMIT: &str = "limit";
+
 /// PHP quotes this many bytes of a token, and three more if that completes it.
 const QUOTED_LENGTH: usize = 30;
 
@@ -155,11 +158,11 @@ impl Parser<'_> {
     #[cold]
     pub(crate) fn refuse_depth(&mut self) {
         let message = format!("Nesting level too deep: source may nest {NESTING_LIMIT} levels");
-        self.refuse(Severity::Fatal, "limit", &message);
+        self.refuse(Severity::Fatal, LIMIT, &message);
     }
 
     pub(crate) fn refuse_size(&mut self) {
-        self.refuse(Severity::Fatal, "limit", &format!("Source is too large: the limit is {} MB", SIZE_LIMIT >> 20));
+        self.refuse(Severity::Fatal, LIMIT, &format!("Source is too large: the limit is {} MB", SIZE_LIMIT >> 20));
     }
 }
 

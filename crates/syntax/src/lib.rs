@@ -30,8 +30,18 @@ pub const SIZE_LIMIT: usize = 512 << 20;
 
 /// Parses `source`. One that is larger than [`SIZE_LIMIT`] gives an empty tree and an error.
 pub fn parse(source: &[u8], options: Options) -> Tree<'_> {
+    parse_within(source, options, NESTING_LIMIT)
+}
+
+/// Parses `source` if it nests no more than `levels`, which bounds the stack that parsing and any walk need.
+pub fn parse_if_shallow(source: &[u8], options: Options, levels: u32) -> Option<Tree<'_>> {
+    Some(parse_within(source, options, levels))
+        .filter(|tree| tree.errors().iter().all(|error| error.code != errors::LIMIT))
+}
+
+fn parse_within(source: &[u8], options: Options, nesting_limit: u32) -> Tree<'_> {
     let is_too_large = source.len() > SIZE_LIMIT;
-    let mut parser = parser::Parser::new(if is_too_large { b"" } else { source }, options);
+    let mut parser = parser::Parser::new(if is_too_large { b"" } else { source }, options, nesting_limit);
     if is_too_large {
         parser.refuse_size();
     }

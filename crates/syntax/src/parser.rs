@@ -9,7 +9,7 @@ use opline_diagnostics::{Diagnostic, LineIndex};
 use opline_lexer::{Lexer, Options, Token, TokenKind as T};
 
 use crate::builder::Builder;
-use crate::{NESTING_LIMIT, NodeKind, Tree};
+use crate::{NodeKind, Tree};
 
 /// Where a node will begin.
 #[derive(Clone, Copy)]
@@ -40,6 +40,7 @@ pub(crate) struct Parser<'a> {
     pub(crate) lines: LineIndex,
     pub(crate) errors: Vec<Diagnostic>,
     builder: Builder<'a>,
+    nesting_limit: u32,
     depth: u32,
     /// The greatest depth in the construct being parsed. Wrapping a finished operand adds to it.
     deepest: u32,
@@ -58,7 +59,7 @@ fn grammar_kind(kind: T) -> T {
 }
 
 impl<'a> Parser<'a> {
-    pub(crate) fn new(source: &'a [u8], options: Options) -> Self {
+    pub(crate) fn new(source: &'a [u8], options: Options, nesting_limit: u32) -> Self {
         let mut tokens = Vec::with_capacity(source.len() / 6 + 8);
         tokens.extend(Lexer::new(source, options));
         tokens.push(Token { kind: T::End, start: source.len(), end: source.len() });
@@ -72,6 +73,7 @@ impl<'a> Parser<'a> {
             lines: LineIndex::new(source),
             errors: Vec::new(),
             builder: Builder::new(source),
+            nesting_limit,
             depth: 0,
             deepest: 0,
             member_lists: 0,
@@ -208,7 +210,7 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(crate) fn deepen(&mut self) {
         self.deepest += 1;
-        if self.deepest > NESTING_LIMIT {
+        if self.deepest > self.nesting_limit {
             self.refuse_depth();
         }
     }

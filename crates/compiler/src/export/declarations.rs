@@ -87,7 +87,7 @@ impl Printer {
         self.attributes(node, function.name.is_some());
         self.modifiers(node, is_method);
         self.put(function.keyword.map_or("", |keyword| keyword.token_kind().spelling()));
-        self.put(if function.name.is_some() { " " } else { "" });
+        self.put(if node.token(T::Function).is_some() { " " } else { "" });
         self.put(if function.returns_reference { "&" } else { "" });
         self.put(function.name.map(Node::text).unwrap_or_default());
         self.parameters(function.parameters);
@@ -205,7 +205,7 @@ impl Printer {
         self.modifiers(node, false);
         self.put(if hook.returns_reference { "&" } else { "" });
         self.put(hook.name.map(Node::text).unwrap_or_default());
-        self.parameters(hook.parameters);
+
         match hook.body {
             Some(body) if body.is(N::Block) => self.braced(body),
             Some(body) => self.enclosed(" => ", body, ";"),
@@ -220,6 +220,7 @@ impl Printer {
         self.put(if node.is(N::TraitAlias) { " as " } else { " insteadof " });
         self.modifiers(node, false);
         self.list(rule.names);
+        self.text.truncate(self.text.trim_ascii_end().len());
         self.put(";");
     }
 }

@@ -108,6 +108,10 @@ impl<'a> Compiler<'a> {
 
     /// PHP sends every plain variable on `list_line`, where the arguments begin.
     fn send(&mut self, node: Node<'a>, name: Option<Name>, list_line: u32) {
+        if node.token_kind() == T::ConstantString || node.token_kind() == T::Integer {
+            let value = self.value(node);
+            return self.send_value(value, name);
+        }
         let shape = shape(node);
         let is_nullsafe = matches!(shape, Shape::NullsafeVariable | Shape::NullsafeCall);
         let mut path = self.walk(node, if is_nullsafe { Purpose::Read } else { Purpose::Refer });

@@ -56,11 +56,22 @@ pub(crate) fn shape(node: Node<'_>) -> Shape {
         Kind::Node(N::Chain) => {}
         _ => return Shape::Other,
     }
-    let chain = Chain::of(node);
-    let mut short_circuited =
-        chain.suffixes.iter().rev().take_while(|suffix| !suffix.is(N::Arguments) && !suffix.is(N::ClassConstant));
-    let is_nullsafe = short_circuited.any(|suffix| suffix.text().starts_with(b"?"));
-    match (chain.suffixes.last().map(|last| last.kind()), is_nullsafe) {
+    // Most chains are plain, and need not be unfolded.
+    let mut operands = node.operands();
+    if operands.next().is_some_and(|base| !base.is(N::Parenthesized)) {
+        return shape_after(operands);
+    }
+    shape_after(Chain::of(node).suffixes.into_iter())
+}
+
+fn shape_after<'a>(suffixes: impl Iterator<Item = Node<'a>>) -> Shape {
+    let (mut last, mut is_nullsafe) = (None, false);
+    for suffix in suffixes {
+        let ends_short_circuit = suffix.is(N::Arguments) || suffix.is(N::ClassConstant);
+        is_nullsafe = !ends_short_circuit && (is_nullsafe || suffix.text().starts_with(b"?"));
+        last = Some(suffix.kind());
+    }
+    match (last, is_nullsafe) {
         (Some(Kind::Node(N::ClassConstant)), _) => Shape::Other,
         (Some(Kind::Node(N::Arguments)), _) => Shape::FunctionCall,
         (Some(Kind::Node(N::MethodCall | N::StaticCall)), false) => Shape::MethodCall,

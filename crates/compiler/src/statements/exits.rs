@@ -137,7 +137,9 @@ impl<'a> Compiler<'a> {
     }
 
     fn enter_finally(&mut self, finally: &mut Finally, exit: Exit, value: Option<Operand>) {
-        let index = finally.exits.iter().position(|&known| known == exit).unwrap_or_else(|| {
+        // Sharing a number only saves code, so the search is kept short.
+        let recent = finally.exits.iter().enumerate().rev().take(8).find(|&(_, &known)| known == exit);
+        let index = recent.map(|(index, _)| index).unwrap_or_else(|| {
             finally.exits.push(exit);
             finally.exits.len() - 1
         });

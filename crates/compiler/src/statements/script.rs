@@ -17,12 +17,20 @@ pub(crate) struct FileState {
     /// Whether the file's namespaces have braces, once it has had one.
     namespaces_are_braced: Option<bool>,
     is_in_braced_namespace: bool,
+    /// The offsets of the `declare` statements that open the file.
+    leading_declares: Vec<usize>,
+}
+
+/// A statement with a syntax error may have been one.
+fn is_declare(statement: &Node<'_>) -> bool {
+    statement.is(N::Declare) || statement.is(N::Error)
 }
 
 impl<'a> Compiler<'a> {
     pub(crate) fn script(&mut self, is_eval: bool) {
         let root = self.tree.root();
         self.reserve_function();
+        self.file.leading_declares = root.operands().take_while(is_declare).map(Node::start).collect();
         if let Some(S::HaltCompiler(offset)) = root.operands().last().map(Node::statement) {
             self.unit.outline.halt_offset = Some(offset as u64);
         }
@@ -55,15 +63,15 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Whether `node` is at the top of the file, after nothing but `declare` and, if allowed, empty statements.
-    fn is_first_statement(&self, node: Node<'a>, allows_empty: bool) -> bool {
-        let may_precede = |earlier: &Node<'a>| {
-            earlier.is(N::Declare) || earlier.is(N::Error) || (allows_empty && earlier.is(N::EmptyStatement))
-        };
-        let mut statements = self.tree.root().operands();
-        statements
-            .find(|statement| statement.start() == node.start() || !may_precede(statement))
-            .is_some_and(|found| found.start() == node.start())
+    /// Whether `node` is at the top of the file, after nothing but `declare`.
+    fn is_first_statement(&self, node: Node<'a>) -> bool {
+        self.file.leading_declares.binary_search(&node.start()).is_ok()
+    }
+
+    /// Before the first namespace, empty statements are allowed too.
+    fn has_code_before(&self, node: Node<'a>) -> bool {
+        let mut earlier = self.tree.root().operands().take_while(|statement| statement.start() < node.start());
+        earlier.any(|statement| !is_declare(&statement) && !statement.is(N::EmptyStatement))
     }
 
     pub(super) fn namespace(&mut self, node: Node<'a>, name: Option<Node<'a>>, body: Option<Node<'a>>) {
@@ -73,7 +81,7 @@ impl<'a> Compiler<'a> {
                 "Cannot mix bracketed namespace declarations with unbracketed namespace declarations"
             }
             _ if self.file.is_in_braced_namespace => "Namespace declarations cannot be nested",
-            None if !self.is_first_statement(node, true) => {
+            None if self.has_code_before(node) => {
                 "Namespace declaration statement has to be the very first statement or after any declare call in the script"
             }
             _ => "",
@@ -209,12 +217,12 @@ impl<'a> Compiler<'a> {
                     "declare(encoding=...) ignored because Zend multibyte feature is turned off by settings",
                     &[],
                 );
-                if self.is_first_statement(statement, false) {
+                if self.is_first_statement(statement) {
                     return;
                 }
                 "Encoding declaration pragma must be the very first statement in the script"
             }
-            (b"strict_types", _) if !self.is_first_statement(statement, false) => {
+            (b"strict_types", _) if !self.is_first_statement(statement) => {
                 "strict_types declaration must be the very first statement in the script"
             }
             (b"strict_types", _) if has_body => "strict_types declaration must not use block mode",
