@@ -5,6 +5,7 @@
 mod bench;
 mod conformance;
 mod proptest;
+mod stubs;
 mod tidy;
 mod workspace;
 
@@ -21,6 +22,8 @@ enum Task {
     Bench(bench::Options),
     /// Runs the workspace's property tests.
     Proptest(proptest::Options),
+    /// Generates the tables and shims of built-ins from their stubs.
+    Stubs(stubs::Options),
     /// Checks the rules on crate dependencies and source files.
     Tidy,
 }
@@ -30,6 +33,7 @@ fn main() -> ExitCode {
         Task::Conformance(options) => conformance::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Proptest(options) => proptest::run(&options),
+        Task::Stubs(options) => stubs::run(&options),
         Task::Tidy => tidy::run(),
     };
     match result {

@@ -3,6 +3,7 @@
 //! Paths are relative, `/`-separated bytes, and the empty path is the top folder. Reading checks checksums and limits;
 //! whether what was read is safe to run is for [`crate::verify`] to say.
 
+mod catalog;
 mod codec;
 mod image;
 mod layout;
@@ -10,6 +11,7 @@ mod writer;
 
 use std::fmt;
 
+pub use self::catalog::{BuiltinKind, Catalog, Declaration};
 pub use self::codec::{MAX_BLOB_BYTES, MAX_NESTING};
 pub use self::image::{EntryId, EntryKind, Image};
 pub use self::layout::{VERSION, is_bytecode};

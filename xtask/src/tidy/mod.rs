@@ -15,6 +15,7 @@ const FRONT_END: [&str; 3] = ["opline_syntax", "opline_compiler", "rowan"];
 pub fn run() -> Result<()> {
     let mut problems = dependencies::check()?;
     problems.extend(sources::check()?);
+    problems.extend(crate::stubs::check().err().map(|error| format!("generated code is not fresh: {error:#}")));
     match workspace::build_opline("dev") {
         Ok(opline) => problems.extend(check_symbols(&opline)?),
         Err(error) => problems.push(format!("cannot check the symbols of opline-vm: {error:#}")),

@@ -1,8 +1,15 @@
 //! What an extension declares. Nothing is registered at start-up: each name is looked up when it is first used.
 
-use crate::{Class, Constant, Engine, Function, PhpResult, Setting, Str, Value};
+use opline_bytecode::file::{BuiltinKind, Catalog, Declaration};
+use opline_bytecode::{FunctionId, Outline};
+
+use super::BuiltinFn;
+use crate::{Bodies, Class, Constant, Context, Engine, Function, Handlers, PhpResult, Setting, Str, Unit, Value};
 
 pub struct Extension {
+    /// The name that PHP knows it by. Several crates may share one.
+    pub name: &'static str,
+    pub builtins: Builtins,
     pub settings: &'static [Setting],
     /// The first value of a superglobal, named without `$`, if this extension provides it.
     pub superglobal: Option<fn(&mut Engine, &Str) -> Option<Value>>,
@@ -10,19 +17,99 @@ pub struct Extension {
     pub shut_down: Option<fn(&mut Engine)>,
 }
 
+/// What `cargo xtask stubs` makes of a crate's stubs.
+#[derive(Clone, Copy)]
+pub struct Builtins {
+    pub catalog: &'static [u8],
+    /// The code in a slot. A declaration has one slot for itself, and a class one more for each method.
+    pub native: fn(u32) -> Native,
+}
+
+pub enum Native {
+    None,
+    Function(BuiltinFn),
+    Handlers(fn() -> Handlers),
+    Constant(fn(&mut Engine) -> PhpResult<Value>),
+}
+
+#[derive(Clone, Copy)]
+pub struct BuiltinName {
+    pub name: &'static [u8],
+    pub extension: &'static str,
+}
+
+impl Extension {
+    pub const fn new(name: &'static str, builtins: Builtins) -> Self {
+        Self { name, builtins, settings: &[], superglobal: None, shut_down: None }
+    }
+
+    fn name_for(&self, declaration: &Declaration<'static>) -> &'static str {
+        str::from_utf8(declaration.extension).ok().filter(|name| !name.is_empty()).unwrap_or(self.name)
+    }
+
+    fn names(&self) -> impl Iterator<Item = (BuiltinKind, BuiltinName)> {
+        let declarations = Catalog(self.builtins.catalog).declarations().into_iter();
+        declarations.map(|found| (found.kind, BuiltinName { name: found.name, extension: self.name_for(&found) }))
+    }
+}
+
 impl Engine {
+    /// Every built-in of one kind, whether or not it has been used.
+    pub fn builtin_names(&self, kind: BuiltinKind) -> Vec<BuiltinName> {
+        let all = self.extensions.iter().flat_map(|extension| extension.names());
+        all.filter(|(found, _)| *found == kind).map(|(_, name)| name).collect()
+    }
+
+    /// The PHP extensions that are present, each once.
+    pub fn extension_names(&self) -> Vec<&'static str> {
+        let mut names = Vec::new();
+        for extension in self.extensions {
+            for name in [extension.name].into_iter().chain(extension.names().map(|(_, found)| found.extension)) {
+                if !names.contains(&name) {
+                    names.push(name);
+                }
+            }
+        }
+        names
+    }
+
+    /// Decodes a declaration. What is in its own slot comes with it.
+    fn load_builtin(&mut self, kind: BuiltinKind, key: &[u8]) -> Option<(&'static Unit, Native)> {
+        let (extension, declaration) = self
+            .extensions
+            .iter()
+            .find_map(|extension| Some((extension, Catalog(extension.builtins.catalog).find(kind, key)?)))?;
+        let outline: Outline = declaration.decode().expect("the catalog is fresh: run `cargo xtask stubs`");
+        let native = extension.builtins.native;
+        let body = |id| if let Native::Function(body) = native(declaration.slot + id) { Some(body) } else { None };
+        let functions: &Vec<_> = self.keep((0..outline.functions.len() as u32).map(body).collect());
+        let bodies = Bodies::Builtin { extension: extension.name_for(&declaration), functions };
+        Some((self.new_unit(Str::empty(), outline, bodies), native(declaration.slot)))
+    }
+
     /// Loads a built-in function by its lower-case name, and enters it in the function table.
-    pub(crate) fn load_builtin_function(&mut self, _name: &[u8]) -> Option<&'static Function> {
-        None
+    pub(crate) fn load_builtin_function(&mut self, name: &[u8]) -> Option<&'static Function> {
+        let (unit, _) = self.load_builtin(BuiltinKind::Function, name)?;
+        let function = self.keep(Function::new(unit, FunctionId(0), Str::new(&unit.outline.functions[0].name), None));
+        self.functions.insert(function.name.to_lowercase(), function);
+        Some(function)
     }
 
     /// Links a built-in class by its lower-case name, and enters it in the class table.
-    pub(crate) fn load_builtin_class(&mut self, _name: &[u8]) -> Option<&'static Class> {
-        None
+    pub(crate) fn load_builtin_class(&mut self, name: &[u8]) -> Option<&'static Class> {
+        let (unit, native) = self.load_builtin(BuiltinKind::Class, name)?;
+        let handlers = if let Native::Handlers(handlers) = native { Some(handlers()) } else { None };
+        self.link_builtin_class(unit, handlers).ok()
     }
 
     /// Evaluates a built-in constant, by its name with the namespace in lower case.
-    pub(crate) fn load_builtin_constant(&mut self, _name: &[u8]) -> PhpResult<Option<Constant>> {
-        Ok(None)
+    pub(crate) fn load_builtin_constant(&mut self, name: &[u8]) -> PhpResult<Option<Constant>> {
+        let Some((unit, native)) = self.load_builtin(BuiltinKind::Constant, name) else { return Ok(None) };
+        let declared = &unit.outline.constants[0];
+        let value = match native {
+            Native::Constant(compute) => compute(self)?,
+            _ => self.evaluate(&declared.value, Context::new(unit, None))?,
+        };
+        Ok(Some(Constant { name: Str::new(&declared.name), value, declaration: Some((unit, declared)) }))
     }
 }

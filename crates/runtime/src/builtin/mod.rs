@@ -1,7 +1,10 @@
-//! The API for built-in functions and classes.
+//! The API for built-in functions and classes. `docs/built-ins.md` shows how to write one.
 
 mod call;
 mod extension;
+pub mod shim;
 
 pub use call::{Arguments, BuiltinFn};
-pub use extension::Extension;
+pub use extension::{BuiltinName, Builtins, Extension, Native};
+pub use opline_bytecode::file::BuiltinKind;
+pub use shim::OrFalse;

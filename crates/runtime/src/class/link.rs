@@ -16,4 +16,13 @@ impl Engine {
     pub fn declare_class(&mut self, _unit: &'static Unit, _class: ClassId) -> PhpResult<&'static Class> {
         Err(self.fatal("Class linking is not implemented"))
     }
+
+    /// Links class 0 of the unit and enters it in the table. Without handlers, it inherits its parent's.
+    pub fn link_builtin_class(
+        &mut self,
+        _unit: &'static Unit,
+        _handlers: Option<crate::Handlers>,
+    ) -> PhpResult<&'static Class> {
+        Err(self.fatal("Class linking is not implemented"))
+    }
 }
