@@ -85,6 +85,13 @@ pub struct Annotations {
     pub attributes: Vec<Attribute>,
 }
 
+impl Annotations {
+    #[inline]
+    pub fn has_attribute(&self, name: &str) -> bool {
+        self.attributes.iter().any(|attribute| attribute.name.eq_ignore_ascii_case(name.as_bytes()))
+    }
+}
+
 /// A script, function, closure, method or property hook.
 ///
 /// The VM binds parameters and captures from this declaration, before the first instruction. Parameter `n` is compiled
@@ -146,6 +153,17 @@ pub enum ClassKind {
     Interface,
     Trait,
     Enum,
+}
+
+impl ClassKind {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Class => "class",
+            Self::Interface => "interface",
+            Self::Trait => "trait",
+            Self::Enum => "enum",
+        }
+    }
 }
 
 /// A class as written. Linking adds `Stringable`, and an enum's interfaces, methods and properties.

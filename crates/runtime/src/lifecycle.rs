@@ -223,5 +223,6 @@ pub(crate) fn release_values_of(kept: &dyn Any) {
         constant.value.set(Value::UNDEFINED);
     } else if let Some(class) = kept.downcast_ref::<Class>() {
         class.defaults.take();
+        class.members.get().inspect(|members| drop(members.cases_by_value.set(Value::UNDEFINED)));
     }
 }

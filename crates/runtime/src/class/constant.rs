@@ -37,6 +37,11 @@ impl Engine {
         if class.kind == ClassKind::Trait {
             return Err(self.error(text!["Cannot access trait constant ", full_name(), " directly"]));
         }
+        if class.declared.backing_type.is_some()
+            && !class.constants.values().any(|constant| constant.is_evaluating.get())
+        {
+            self.cases_by_value(class)?;
+        }
         let is_silent = !is_deprecated(&constant.declared.annotations);
         if !is_silent && !constant.is_evaluating.replace(true) {
             let noun = if constant.declared.is_enum_case { "Enum case " } else { "Constant " };
@@ -66,6 +71,17 @@ impl Engine {
         let expression = constant.declared.value.as_ref();
         let value = expression.map(|expression| self.evaluate(expression, constant.context())).transpose()?;
         if constant.declared.is_enum_case {
+            if let (Some(value), Some(mask)) = (&value, constant.class.declared.backing_type)
+                && mask.bits() >> value.kind() as u32 & 1 == 0
+            {
+                let wanted = if mask == crate::TypeMask::INT { "int" } else { "string" };
+                return Err(self.type_error(text![
+                    "Enum case type ",
+                    type_name(value),
+                    " does not match enum backing type ",
+                    wanted
+                ]));
+            }
             // An enum's only slots are `name` and `value`, in that order.
             let slots = [Some((&constant.name).into()), value].into_iter().flatten().collect::<Vec<_>>();
             return Ok(crate::Object::new(std::ptr::from_ref(constant.class).cast(), &slots, false).into());

@@ -57,6 +57,8 @@ pub struct Members {
     pub slot_count: u32,
     pub magic: MagicMethods,
     pub allows_dynamic_properties: bool,
+    /// For a backed enum, an array once it has been needed.
+    pub(crate) cases_by_value: crate::ValueCell,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -118,12 +120,7 @@ impl Class {
 
     /// `class`, `interface`, `trait` or `enum`.
     pub fn keyword(&self) -> &'static str {
-        match self.kind {
-            ClassKind::Class => "class",
-            ClassKind::Interface => "interface",
-            ClassKind::Trait => "trait",
-            ClassKind::Enum => "enum",
-        }
+        self.kind.keyword()
     }
 }
 

@@ -11,6 +11,7 @@ pub struct ClassTable {
     pub by_name: NameMap<&'static Class>,
     pub autoloaders: Vec<Callee>,
     pub(crate) closure: Option<&'static Class>,
+    pub(crate) links: super::link::LinkState,
     loading: HashSet<Str>,
 }
 
@@ -39,11 +40,16 @@ impl Engine {
         }
         let name = Str::new(without_root(name));
         let is_name = name.iter().all(|&byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'\\' | 0x80..));
-        if !is_name || name.is_empty() || !self.classes.loading.insert(name.to_lowercase()) {
+        let key = name.to_lowercase();
+        if !is_name
+            || name.is_empty()
+            || self.classes.links.unfinished.contains_key(&key)
+            || !self.classes.loading.insert(key.clone())
+        {
             return Ok(None);
         }
         let found = self.run_autoloaders(&name);
-        self.classes.loading.remove(&name.to_lowercase());
+        self.classes.loading.remove(&key);
         found
     }
 
@@ -53,6 +59,9 @@ impl Engine {
             self.call(&loader, [name.into()])?;
             if let Some(class) = self.declared_class(name) {
                 return Ok(Some(class));
+            }
+            if with_lowercase(name, |lower| self.classes.links.unfinished.contains_key(lower)) {
+                break;
             }
             // A loader may have added or removed loaders, itself included.
             next = self.classes.autoloaders.iter().position(|other| other.is(&loader)).map_or(next, |own| own + 1);
