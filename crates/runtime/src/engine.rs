@@ -62,6 +62,8 @@ pub struct Engine {
     pub collector: Collector,
     pub native_stack: NativeStack,
     pub executor: Executor,
+    /// The executor's own state, which its hot paths reach without a lookup. The arena owns it.
+    pub executor_state: *const (),
     pub compiler: Option<Box<dyn Compiler>>,
     pub mount: Option<Mount>,
     pub extensions: &'static [&'static Extension],
@@ -102,6 +104,7 @@ impl Engine {
             collector: Collector::default(),
             native_stack: NativeStack::for_this_thread(),
             executor,
+            executor_state: std::ptr::null(),
             compiler: None,
             mount: None,
             extensions,

@@ -11,6 +11,7 @@ mod constant;
 mod constant_expression;
 mod convert;
 mod engine;
+mod include_path;
 mod iteration;
 mod lifecycle;
 mod mount;

@@ -30,6 +30,8 @@ pub struct Function {
     pub frame_bytes: Cell<u32>,
     /// Until it is prepared, its number of parameters.
     pub variable_count: Cell<u32>,
+    /// Calls left until the VM considers the function hot.
+    pub countdown: Cell<u32>,
     /// A variadic parameter is not counted.
     pub parameter_count: u32,
     pub required_count: u32,
@@ -85,6 +87,7 @@ impl Function {
             entry: Cell::new(std::ptr::null()),
             frame_bytes: Cell::new(u32::MAX),
             variable_count: Cell::new(parameter_count),
+            countdown: Cell::new(u32::MAX),
             parameter_count,
             required_count: required.map_or(0, |last| last as u32 + 1),
             traits,

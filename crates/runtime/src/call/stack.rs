@@ -32,9 +32,14 @@ impl Stack {
 
     /// Room for a frame at the start of a new segment. The frame must get the flag `OWN_SEGMENT`.
     pub fn push_segment(&mut self, bytes: usize) -> Frame {
+        self.push_exact_segment(bytes.max(SEGMENT_CELLS * 16 - size_of::<SegmentHeader>()))
+    }
+
+    /// Like [`Self::push_segment`], but no larger than asked, as a fiber's first is.
+    pub fn push_exact_segment(&mut self, bytes: usize) -> Frame {
         let cells = (bytes + size_of::<SegmentHeader>()).div_ceil(16);
-        let spare = self.spares.pop_if(|_| cells <= SEGMENT_CELLS);
-        let segment = Box::into_raw(spare.unwrap_or_else(|| Box::new_uninit_slice(cells.max(SEGMENT_CELLS))));
+        let spare = self.spares.pop_if(|_| cells == SEGMENT_CELLS);
+        let segment = Box::into_raw(spare.unwrap_or_else(|| Box::new_uninit_slice(cells)));
         heap::charge(segment.len() * 16);
         let header = segment.cast::<SegmentHeader>();
         // SAFETY: the segment is fresh, and holds the header and the frame.

@@ -101,3 +101,37 @@ impl ClassConstant {
         Context::new(self.unit, Some(self.class))
     }
 }
+
+impl crate::Engine {
+    /// What `parent::$name::get()` or `set()` calls where the parent has no such hook: it reaches the stored value.
+    pub fn plain_accessor(&mut self, property: &'static Property, set: bool) -> &'static Function {
+        use opline_bytecode::{FunctionDecl, FunctionId, Outline, Parameter};
+
+        use crate::builtin::{Arguments, BuiltinFn};
+        use crate::{Engine, ObjectExt, PhpResult, Value};
+
+        fn access(engine: &mut Engine, arguments: Arguments) -> PhpResult<Value> {
+            let name = Str::new(arguments.frame().function().hooked_property().unwrap_or_default());
+            let Some(this) = arguments.this() else { return Ok(Value::NULL) };
+            match arguments.parameters().first() {
+                Some(value) => engine.write_property(this, &name, Some(this.class()), value.clone()),
+                None => engine.read_property(this, &name, Some(this.class()), crate::access::ReadMode::Normal),
+            }
+        }
+        static FUNCTIONS: [Option<BuiltinFn>; 1] = [Some(access)];
+        #[derive(Default)]
+        struct Accessors(foldhash::HashMap<(usize, bool), &'static Function>);
+
+        let key = (std::ptr::from_ref(property) as usize, set);
+        if let Some(known) = self.state::<Accessors>().0.get(&key) {
+            return known;
+        }
+        let parameters = Vec::from_iter(set.then(|| Parameter { name: "value".into(), ..Parameter::default() }));
+        let outline = Outline { functions: vec![FunctionDecl { parameters, ..FunctionDecl::default() }], ..Outline::default() };
+        let unit = self.new_unit(Str::empty(), outline, crate::Bodies::Builtin { extension: "Core", functions: &FUNCTIONS });
+        let name = text!["$", property.name, if set { "::set" } else { "::get" }];
+        let accessor = self.keep(Function::new(unit, FunctionId(0), name.into(), Some(property.class)));
+        self.state::<Accessors>().0.insert(key, accessor);
+        accessor
+    }
+}
