@@ -1,6 +1,7 @@
 //! Safe points and shutdown: where destructors run, cycles are collected and limits are enforced.
 
 use std::any::Any;
+use std::time::{Duration, Instant};
 
 use opline_heap::{Interrupts, PausedFrees};
 
@@ -17,6 +18,12 @@ pub struct Collector {
     pub runs: usize,
     pub collected: usize,
     pub threshold: usize,
+    pub started: Option<Instant>,
+    /// All time spent on collections, of which the next two are parts.
+    pub total_time: Duration,
+    pub destructor_time: Duration,
+    /// On what the garbage alone held. The cycles themselves are freed as they are found.
+    pub free_time: Duration,
     /// After a fatal error, no destructor runs.
     destructors_abandoned: bool,
 }
@@ -24,6 +31,7 @@ pub struct Collector {
 impl Collector {
     pub fn set_enabled(&mut self, enabled: bool) {
         self.enabled = enabled;
+        self.started.get_or_insert_with(Instant::now);
         self.threshold = self.threshold.max(FIRST_THRESHOLD);
         heap::set_root_threshold(if enabled { self.threshold } else { usize::MAX });
     }
@@ -132,7 +140,7 @@ impl Engine {
             return Ok(0);
         }
         self.collector.running = true;
-        let (mut freed, mut result) = (0, Ok(()));
+        let (mut freed, mut result, started) = (0, Ok(()), Instant::now());
         // What had destructors is freed by a second pass, unless they have revived it.
         for _ in 0..2 {
             let collection = heap::collect_cycles(self);
@@ -140,11 +148,15 @@ impl Engine {
             freed += collection.freed;
             // Waiting for as many roots as there were survivors keeps the wasted work linear.
             self.collector.threshold = collection.survivors.clamp(FIRST_THRESHOLD, LARGEST_THRESHOLD);
+            let found = Instant::now();
             let again = !collection.destructors.is_empty();
             result = self.finish_paused_frees().and(result);
+            self.collector.free_time += found.elapsed();
+            let released = Instant::now();
             for object in &collection.destructors {
                 result = self.destruct(object).and(result);
             }
+            self.collector.destructor_time += released.elapsed();
             drop(collection);
             result = self.finish_paused_frees().and(result);
             if !again {
@@ -153,6 +165,7 @@ impl Engine {
         }
         self.collector.running = false;
         self.collector.collected += freed;
+        self.collector.total_time += started.elapsed();
         self.collector.set_enabled(self.collector.enabled);
         result.map(|()| freed)
     }

@@ -55,6 +55,13 @@ impl Default for Output {
     }
 }
 
+impl Output {
+    /// Whether each write goes to the system at once.
+    pub fn set_implicit_flush(&mut self, enabled: bool) {
+        self.flush_bytes = if enabled { 0 } else { FLUSH_BYTES };
+    }
+}
+
 impl Engine {
     /// Prints, as `echo` does.
     #[inline]

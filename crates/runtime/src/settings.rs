@@ -139,6 +139,11 @@ impl Engine {
         self.settings.at_startup.get(name).cloned().or_else(|| self.declared_setting(name)?.default.map(Str::from))
     }
 
+    /// What `php.ini` or the command line gave.
+    pub fn configured_setting(&self, name: &[u8]) -> Option<Str> {
+        self.settings.at_startup.get(name).cloned()
+    }
+
     pub fn setting_is_on(&self, name: &str) -> bool {
         self.setting(name).is_some_and(|value| parse_switch(&value))
     }

@@ -26,6 +26,8 @@ pub struct Handlers {
     pub create: Option<fn(&mut Engine, &'static Class) -> PhpResult<Object>>,
     /// Copies the payload of the first object to the second, which `create` has made.
     pub clone: Option<fn(&mut Engine, &Object, &Object) -> PhpResult<()>>,
+    /// Makes the whole copy, for a class whose objects `create` cannot make.
+    pub duplicate: Option<fn(&mut Engine, &Object) -> PhpResult<Object>>,
     pub is_cloneable: bool,
     pub is_serializable: bool,
     /// Why `new` is refused, if it is.
@@ -57,6 +59,7 @@ impl Handlers {
     pub const ORDINARY: Self = Self {
         create: None,
         clone: None,
+        duplicate: None,
         is_cloneable: true,
         is_serializable: true,
         refuses_new: None,

@@ -122,7 +122,10 @@ impl Engine {
             let (visibility, name) = (visibility_name(method.modifiers), method.qualified_name());
             return Err(self.error(text!["Call to ", visibility, " method ", name, "() from ", describe_scope(scope)]));
         }
-        let copy = self.create_object(class)?;
+        let copy = match class.handlers.duplicate {
+            Some(duplicate) => duplicate(self, source)?,
+            None => self.create_object(class)?,
+        };
         for property in &class.instance_properties {
             let Some(slot) = property.slot else { continue };
             // SAFETY: nothing runs while the cell is borrowed.

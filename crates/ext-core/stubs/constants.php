@@ -1,0 +1,54 @@
+<?php
+
+function define(string $constant_name, mixed $value, bool $case_insensitive = false): bool {}
+function defined(string $constant_name): bool {}
+function get_defined_constants(bool $categorize = false): array {}
+const E_ERROR = 1;
+const E_WARNING = 2;
+const E_PARSE = 4;
+const E_NOTICE = 8;
+const E_CORE_ERROR = 16;
+const E_CORE_WARNING = 32;
+const E_COMPILE_ERROR = 64;
+const E_COMPILE_WARNING = 128;
+const E_USER_ERROR = 256;
+const E_USER_WARNING = 512;
+const E_USER_NOTICE = 1024;
+#[\Deprecated(since: '8.4', message: 'the error level was removed')]
+const E_STRICT = 2048;
+const E_RECOVERABLE_ERROR = 4096;
+const E_DEPRECATED = 8192;
+const E_USER_DEPRECATED = 16384;
+const E_ALL = 30719;
+const DEBUG_BACKTRACE_PROVIDE_OBJECT = 1;
+const DEBUG_BACKTRACE_IGNORE_ARGS = 2;
+const ZEND_THREAD_SAFE = false;
+const ZEND_DEBUG_BUILD = false;
+const PHP_VERSION = '8.5.9';
+const PHP_MAJOR_VERSION = 8;
+const PHP_MINOR_VERSION = 5;
+const PHP_RELEASE_VERSION = 9;
+const PHP_EXTRA_VERSION = '';
+const PHP_VERSION_ID = 80509;
+const PHP_ZTS = false;
+const PHP_DEBUG = false;
+const PHP_SHLIB_SUFFIX = 'so';
+const PHP_EOL = "\n";
+const PHP_MAXPATHLEN = 4096;
+const PHP_INT_MAX = 9223372036854775807;
+const PHP_INT_MIN = -9223372036854775807-1;
+const PHP_INT_SIZE = 8;
+const PHP_FD_SETSIZE = 1024;
+const PHP_FLOAT_DIG = 15;
+const PHP_FLOAT_EPSILON = 2.220446049250313E-16;
+const PHP_FLOAT_MAX = 1.7976931348623157E+308;
+const PHP_FLOAT_MIN = 2.2250738585072014E-308;
+const UPLOAD_ERR_OK = 0;
+const UPLOAD_ERR_INI_SIZE = 1;
+const UPLOAD_ERR_FORM_SIZE = 2;
+const UPLOAD_ERR_PARTIAL = 3;
+const UPLOAD_ERR_NO_FILE = 4;
+const UPLOAD_ERR_NO_TMP_DIR = 6;
+const UPLOAD_ERR_CANT_WRITE = 7;
+const UPLOAD_ERR_EXTENSION = 8;
+const PHP_SAPI = 'cli';
