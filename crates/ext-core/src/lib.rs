@@ -18,6 +18,7 @@ mod interfaces;
 mod language;
 mod spl;
 mod standard;
+mod weak;
 
 pub use interfaces::new_internal_iterator;
 use opline_runtime::builtin::Extension;

@@ -26,7 +26,8 @@ impl Engine {
         let include_path = self.setting("include_path").unwrap_or_default();
         let script = self.location().0;
         let beside_script = memchr::memrchr(b'/', &script).map(|slash| &script[..slash]);
-        let mut folders = include_path.split(|&byte| byte == b':').filter(|folder| !folder.is_empty()).chain(beside_script);
+        let mut folders =
+            include_path.split(|&byte| byte == b':').filter(|folder| !folder.is_empty()).chain(beside_script);
         folders.find_map(|folder| self.real_path(&text![folder, "/", name]))
     }
 }

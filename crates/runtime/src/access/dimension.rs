@@ -145,12 +145,7 @@ impl Engine {
     }
 
     /// The result may be a reference.
-    pub(super) fn read_object_dimension(
-        &mut self,
-        object: &Object,
-        key: Option<&Value>,
-        mode: ReadMode,
-    ) -> PhpResult<Value> {
+    pub fn read_object_dimension(&mut self, object: &Object, key: Option<&Value>, mode: ReadMode) -> PhpResult<Value> {
         if let Some(read) = object.class().handlers.read_dimension
             && let Some(value) = read(self, object, key, mode)?
         {
@@ -163,12 +158,7 @@ impl Engine {
         self.call_array_access(object, GET, &mut [key])
     }
 
-    pub(super) fn write_object_dimension(
-        &mut self,
-        object: &Object,
-        key: Option<&Value>,
-        value: &Value,
-    ) -> PhpResult<()> {
+    pub fn write_object_dimension(&mut self, object: &Object, key: Option<&Value>, value: &Value) -> PhpResult<()> {
         if let Some(write) = object.class().handlers.write_dimension
             && write(self, object, key, value)?.is_some()
         {
@@ -177,7 +167,7 @@ impl Engine {
         self.call_array_access(object, SET, &mut [key.cloned().unwrap_or_default(), value.clone()]).map(drop)
     }
 
-    pub(super) fn unset_object_dimension(&mut self, object: &Object, key: &Value) -> PhpResult<()> {
+    pub fn unset_object_dimension(&mut self, object: &Object, key: &Value) -> PhpResult<()> {
         if let Some(unset) = object.class().handlers.unset_dimension
             && unset(self, object, key)?.is_some()
         {

@@ -304,6 +304,32 @@ impl Engine {
         }
     }
 
+    /// Fills a property's slot as `unserialize` does: past hooks, visibility and readonly, and keeping a reference.
+    pub fn restore_property(
+        &mut self,
+        object: &Object,
+        property: &'static Property,
+        mut value: Value,
+    ) -> PhpResult<()> {
+        let Some(slot) = property.slot else { return Ok(()) };
+        if let Some(hint) = &property.hint {
+            let plain = value.dereferenced();
+            let coerced = self.coerce(hint, &plain, true)?.ok_or_else(|| self.property_type_error(property, &plain))?;
+            match value.as_reference() {
+                Some(reference) => drop(self.assign_reference(reference, coerced)?),
+                None => value = coerced,
+            }
+        }
+        if let Some(earlier) = object.slot(slot).as_reference() {
+            earlier.remove_type_source(object.cell(slot) as usize);
+        }
+        if let Some(reference) = value.as_reference() {
+            property.constrain(reference, object.cell(slot), Some(object));
+        }
+        object.replace_slot(slot, value);
+        Ok(())
+    }
+
     /// Objects to a dynamic property that the class does not allow.
     pub fn check_new_property(&mut self, object: &Object, name: &Str) -> PhpResult<()> {
         let class = object.class();

@@ -76,8 +76,10 @@ impl Engine {
 
     /// `$object->name`, as a call in `scope`.
     pub fn method_callee(&mut self, object: &Object, name: &Str, scope: Option<&Class>) -> PhpResult<Callee> {
-        self.find_method(object, name, scope)
-            .map_err(|found| self.uncallable_method(object.class(), name, found, scope))
+        self.find_method(object, name, scope).map_err(|found| match object.class().handlers.missing_method {
+            Some(refuse) if found.is_none() => refuse(self, object),
+            _ => self.uncallable_method(object.class(), name, found, scope),
+        })
     }
 
     /// `class::name`, as a call in `scope` where `$this` is `this`.

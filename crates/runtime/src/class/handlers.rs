@@ -28,6 +28,8 @@ pub struct Handlers {
     pub clone: Option<fn(&mut Engine, &Object, &Object) -> PhpResult<()>>,
     /// Makes the whole copy, for a class whose objects `create` cannot make.
     pub duplicate: Option<fn(&mut Engine, &Object) -> PhpResult<Object>>,
+    /// Throws in place of the error for an undefined method.
+    pub missing_method: Option<fn(&mut Engine, &Object) -> crate::Thrown>,
     pub is_cloneable: bool,
     pub is_serializable: bool,
     /// Why `new` is refused, if it is.
@@ -59,6 +61,7 @@ impl Handlers {
     pub const ORDINARY: Self = Self {
         create: None,
         clone: None,
+        missing_method: None,
         duplicate: None,
         is_cloneable: true,
         is_serializable: true,

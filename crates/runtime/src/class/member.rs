@@ -127,8 +127,10 @@ impl crate::Engine {
             return known;
         }
         let parameters = Vec::from_iter(set.then(|| Parameter { name: "value".into(), ..Parameter::default() }));
-        let outline = Outline { functions: vec![FunctionDecl { parameters, ..FunctionDecl::default() }], ..Outline::default() };
-        let unit = self.new_unit(Str::empty(), outline, crate::Bodies::Builtin { extension: "Core", functions: &FUNCTIONS });
+        let outline =
+            Outline { functions: vec![FunctionDecl { parameters, ..FunctionDecl::default() }], ..Outline::default() };
+        let unit =
+            self.new_unit(Str::empty(), outline, crate::Bodies::Builtin { extension: "Core", functions: &FUNCTIONS });
         let name = text!["$", property.name, if set { "::set" } else { "::get" }];
         let accessor = self.keep(Function::new(unit, FunctionId(0), name.into(), Some(property.class)));
         self.state::<Accessors>().0.insert(key, accessor);
