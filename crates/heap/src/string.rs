@@ -152,6 +152,25 @@ impl Str {
         string
     }
 
+    /// `first`, then each of `rest` after a separator. `length` is that of the whole.
+    #[inline]
+    pub fn join<'a>(length: usize, first: &[u8], separator: &[u8], rest: impl Iterator<Item = &'a Self>) -> Self {
+        let (string, mut written) = (Self::unwritten(length), 0);
+        let mut write = |part: &[u8]| {
+            assert!(part.len() <= length - written);
+            // SAFETY: the string is fresh, and the part fits.
+            unsafe { copy_bytes(part, string.bytes_pointer().add(written)) };
+            written += part.len();
+        };
+        write(first);
+        for part in rest {
+            write(separator);
+            write(part);
+        }
+        assert_eq!(written, length);
+        string
+    }
+
     /// A string of `length` bytes, which `fill` receives zeroed.
     #[inline]
     pub fn build(length: usize, fill: impl FnOnce(&mut [u8])) -> Self {

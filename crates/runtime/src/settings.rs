@@ -135,6 +135,17 @@ impl Engine {
         self.settings.changed.get(name.as_ref()).cloned().or_else(|| self.startup_setting(name.as_ref()))
     }
 
+    /// A setting's value if it has been set to something other than empty. This does not search for its default.
+    #[inline]
+    pub fn changed_setting(&self, name: &str) -> Option<Str> {
+        let Settings { changed, at_startup } = &self.settings;
+        changed
+            .get(name.as_bytes())
+            .or_else(|| at_startup.get(name.as_bytes()))
+            .filter(|value| !value.is_empty())
+            .cloned()
+    }
+
     pub fn startup_setting(&self, name: &[u8]) -> Option<Str> {
         self.settings.at_startup.get(name).cloned().or_else(|| self.declared_setting(name)?.default.map(Str::from))
     }

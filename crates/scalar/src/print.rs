@@ -76,3 +76,26 @@ fn write_digits(out: &mut Vec<u8>, magnitude: f64, precision: Option<usize>) -> 
     }
     exponent
 }
+
+/// Prints the magnitude of a finite float with exactly `decimals` digits after the point, correctly rounded.
+pub fn write_fixed(out: &mut Vec<u8>, value: f64, decimals: usize) {
+    let bits = value.abs().to_bits();
+    let shift = 1075 - (bits >> 52) as i32;
+    if !(1..128).contains(&shift) || decimals > 19 {
+        return write!(out, "{:.decimals$}", value.abs()).expect("writing to a vector cannot fail");
+    }
+    // The scaled mantissa fits 128 bits, so this is exact.
+    let scaled = u128::from(bits & ((1 << 52) - 1) | 1 << 52) * u128::from(10_u64.pow(decimals as u32));
+    let (whole, rest, half) = (scaled >> shift, scaled & ((1 << shift) - 1), 1 << (shift - 1));
+    let rounded = whole + u128::from(rest > half || rest == half && whole & 1 == 1);
+    let mut buffer = itoa::Buffer::new();
+    let digits = match u64::try_from(rounded) {
+        Ok(small) => buffer.format(small),
+        Err(_) => buffer.format(rounded),
+    };
+    out.resize(out.len() + (decimals + 1).saturating_sub(digits.len()), b'0');
+    out.extend_from_slice(digits.as_bytes());
+    if decimals > 0 {
+        out.insert(out.len() - decimals, b'.');
+    }
+}

@@ -37,7 +37,6 @@ function parameter(ReflectionParameter $parameter, bool $isInNamespace): string
     // Only its printed form has a default as it was written.
     $default = preg_match('/ = (.*) ]$/s', "$parameter", $match) ? ' = ' . str_replace('<default>', 'UNKNOWN', $match[1]) : '';
     $default = $isInNamespace && str_contains($default, '::') ? ' = \\' . ltrim($default, ' =\\') : $default;
-    $default = $isInNamespace ? preg_replace('/^ = (?=[A-Z][\w\\]*::)/', ' = \\', $default) : $default;
     return ($parameter->isPassedByReference() && $parameter->canBePassedByValue() ? '/** @prefer-ref */ ' : '')
         . ltrim(type($parameter->getType(), $isInNamespace) . ' ')
         . ($parameter->isPassedByReference() ? '&' : '') . ($parameter->isVariadic() ? '...' : '')

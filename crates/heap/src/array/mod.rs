@@ -236,6 +236,20 @@ impl Array {
         }
     }
 
+    /// Whether a cursor may be following this array.
+    pub fn has_cursors(&self) -> bool {
+        // SAFETY: a handle keeps its value alive.
+        unsafe { (*self.header()).info & TRACKED != 0 }
+    }
+
+    /// Makes appending skip the keys below `index`.
+    pub fn raise_next_index(&mut self, index: i64) {
+        if index > self.next_index() {
+            // SAFETY: the array is unique.
+            unsafe { (*self.make_unique()).next_index = index };
+        }
+    }
+
     /// Appends a null and returns its cell, unless the largest int is a key already.
     #[inline(always)]
     pub fn append(&mut self) -> Option<&mut Value> {

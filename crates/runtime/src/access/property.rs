@@ -50,6 +50,19 @@ impl Property {
 }
 
 impl Engine {
+    /// A reference to a declared property's slot, whatever its visibility and hooks; `None` if it holds nothing.
+    #[allow(unsafe_code)]
+    pub fn slot_reference(&mut self, object: &Object, property: &'static Property) -> Option<Reference> {
+        let cell = object.cell(property.slot?);
+        // SAFETY: nothing runs while the cell is borrowed.
+        let value = Some(unsafe { &mut *cell }).filter(|value| !value.is_undefined())?;
+        let (was_reference, reference) = (value.is_reference(), value.make_reference().clone());
+        if !was_reference {
+            property.constrain(&reference, cell, Some(object));
+        }
+        Some(reference)
+    }
+
     /// Like [`Class::lookup_property`], with the notice for a static property, which then counts as dynamic.
     pub(super) fn lookup_noisily(
         &mut self,

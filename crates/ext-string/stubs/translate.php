@@ -1,0 +1,3 @@
+<?php
+
+function strtr(string $string, array|string $from, ?string $to = null): string {}
