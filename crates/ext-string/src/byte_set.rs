@@ -44,7 +44,7 @@ impl ByteSet {
     }
 
     #[inline]
-    pub(crate) fn contains(&self, byte: u8) -> bool {
+    pub(crate) const fn contains(&self, byte: u8) -> bool {
         self.0[byte as usize >> 6] >> (byte & 63) & 1 != 0
     }
 

@@ -5,6 +5,8 @@ use std::cmp::Ordering;
 use opline_runtime::{Engine, PhpResult, Value};
 use opline_scalar::{compare_naturally, string_to_int};
 
+use crate::until_nul;
+
 /// The difference of the first bytes that differ, or else the order of the lengths.
 fn difference(left: &[u8], right: &[u8], fold: fn(&u8) -> u8) -> i64 {
     let mut differences = left.iter().zip(right).map(|(left, right)| i64::from(fold(left)) - i64::from(fold(right)));
@@ -42,10 +44,6 @@ pub(crate) fn strnatcmp(left: &[u8], right: &[u8]) -> i64 {
 
 pub(crate) fn strnatcasecmp(left: &[u8], right: &[u8]) -> i64 {
     compare_naturally(left, right, true) as i64
-}
-
-fn until_nul(text: &[u8]) -> &[u8] {
-    &text[..memchr::memchr(0, text).unwrap_or(text.len())]
 }
 
 pub(crate) fn strcoll(left: &[u8], right: &[u8]) -> i64 {

@@ -102,7 +102,7 @@ pub(crate) fn quoted_printable_encode(mut string: &[u8]) -> Vec<u8> {
 }
 
 pub(crate) fn quoted_printable_decode(string: &[u8]) -> Vec<u8> {
-    let mut rest = &string[..memchr::memchr(0, string).unwrap_or(string.len())];
+    let mut rest = crate::until_nul(string);
     let mut out = Vec::with_capacity(rest.len());
     while let Some(&byte) = rest.split_off_first() {
         if byte != b'=' {

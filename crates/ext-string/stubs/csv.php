@@ -1,0 +1,3 @@
+<?php
+
+function str_getcsv(string $string, string $separator = ",", string $enclosure = "\"", string $escape = "\\"): array {}

@@ -1,0 +1,3 @@
+<?php
+
+function metaphone(string $string, int $max_phonemes = 0): string {}

@@ -1,0 +1,3 @@
+<?php
+
+function strip_tags(string $string, array|string|null $allowed_tags = null): string {}
