@@ -38,7 +38,8 @@ pub use query::parse_query;
 pub use scan::scan;
 pub use url::Url;
 
-pub static EXTENSION: Extension = Extension { settings: query::SETTINGS, ..Extension::new("standard", generated::BUILTINS) };
+pub static EXTENSION: Extension =
+    Extension { settings: query::SETTINGS, ..Extension::new("standard", generated::BUILTINS) };
 
 /// C's `isspace`, which unlike Rust's includes the vertical tab.
 #[inline]
