@@ -1,0 +1,156 @@
+//! `foreach`.
+//!
+//! Over an array by value, the iterator is the array itself, with its position in the cell's spare word. Over a
+//! `Traversable` it is an object, since in PHP that takes an object id too. Anything else is a hidden resource.
+
+use std::cell::Cell;
+
+use opline_bytecode::{Destination, Operand, Tmp};
+use opline_heap::ArrayCursor;
+use opline_heap::layout::CELL_SPARE;
+use opline_runtime::access::{Cursor, Link};
+use opline_runtime::{Edges, Iteration, Key, Object, Payload, PhpResult, Reference, Resource, Value, View, text, value_name};
+
+use super::{Executor, Next};
+
+/// # Safety
+/// The cell holds an iterator.
+#[inline(always)]
+pub(crate) unsafe fn walk_position(iterator: *mut Value) -> u32 {
+    iterator.byte_add(CELL_SPARE).cast::<u32>().read()
+}
+
+/// # Safety
+/// The cell holds an iterator.
+#[inline(always)]
+pub(crate) unsafe fn set_walk_position(iterator: *mut Value, position: u32) {
+    iterator.byte_add(CELL_SPARE).cast::<u32>().write(position);
+}
+
+pub(crate) struct ObjectWalk {
+    iteration: Box<dyn Iteration>,
+    /// The subject, if it is a generator that is walked by value.
+    pub generator: Option<Object>,
+    by_reference: bool,
+    pub has_started: Cell<bool>,
+}
+
+impl Payload for ObjectWalk {
+    fn edges(&self, edges: &mut Edges<'_>) {
+        self.iteration.edges(edges);
+        self.generator.iter().for_each(|generator| edges.object(generator));
+    }
+}
+
+enum HiddenWalk {
+    ArrayByReference(Reference, ArrayCursor),
+    Properties { object: Object, by_reference: bool, position: Cell<u32> },
+}
+
+impl Executor<'_> {
+    pub(super) fn iterate_start(&mut self, by_reference: bool, result: Tmp, subject: Operand) -> PhpResult<Next> {
+        let mut subject = if by_reference { self.read_keeping_reference(subject)? } else { self.read(subject)? };
+        let hidden = |walk: HiddenWalk| Value::from(Resource::new(0, "foreach", Box::new(walk)));
+        let value = subject.dereferenced();
+        let iterator = match value.view() {
+            View::Array(_) if !by_reference => subject,
+            View::Array(array) => hidden(HiddenWalk::ArrayByReference(subject.make_reference().clone(), ArrayCursor::new(array, 0))),
+            View::Object(object) => match self.engine.iterate(object, by_reference)? {
+                Some(iteration) => {
+                    let generator = (!by_reference && crate::generator::is_generator(self.engine, object)).then(|| object.clone());
+                    let walk = ObjectWalk { iteration, generator, by_reference, has_started: Cell::new(false) };
+                    let holder = Object::with_payload(std::ptr::from_ref(self.engine.builtin_class("stdClass")?).cast(), &[], walk);
+                    // SAFETY: the payload was just made, is never borrowed mutably, and the holder outlives the call.
+                    unsafe { &*holder.payload_unchecked::<ObjectWalk>() }.iteration.rewind(self.engine)?;
+                    holder.into()
+                }
+                None => hidden(HiddenWalk::Properties { object: object.clone(), by_reference, position: Cell::new(0) }),
+            },
+            _ => self.engine.warn(text!["foreach() argument must be of type array|object, ", value_name(&value), " given"])?.into(),
+        };
+        self.define(result, iterator);
+        // SAFETY: the cell holds the iterator.
+        unsafe { set_walk_position(self.result_cell(Some(result)), 0) };
+        self.next()
+    }
+
+    /// Tells whether there was another element.
+    pub(super) fn iterate_next(&mut self, iterator: Tmp, value: Destination, key: Option<Destination>) -> PhpResult<bool> {
+        let Some((found_key, found)) = self.advance(self.result_cell(Some(iterator)), key.is_some())? else { return Ok(false) };
+        match value {
+            Destination::Cv(variable) if found.is_reference() => drop(self.cell(variable.0).replace(found)),
+            _ => self.deliver(value, found)?,
+        }
+        key.map_or(Ok(()), |key| self.deliver(key, found_key)).map(|()| true)
+    }
+
+    fn deliver(&mut self, destination: Destination, value: Value) -> PhpResult<()> {
+        match destination {
+            Destination::Cv(variable) => drop(self.assign_variable(variable, value)?),
+            Destination::Tmp(temporary) => self.define(temporary, value),
+        }
+        Ok(())
+    }
+
+    /// The next key and value. The value is a reference exactly when the walk is by reference.
+    fn advance(&mut self, cell: *mut Value, wants_key: bool) -> PhpResult<Option<(Value, Value)>> {
+        // SAFETY: the verifier proved that the cell holds an iterator, which nothing else can reach.
+        let (iterator, position) = unsafe { (&*cell, walk_position(cell)) };
+        match iterator.view() {
+            View::Array(array) => Ok(array.seek(position).and_then(|found| {
+                // SAFETY: as above.
+                unsafe { set_walk_position(cell, found + 1) };
+                array.entry_at(found).map(|(key, value)| (key.to_value(), value.dereferenced()))
+            })),
+            View::Object(holder) => {
+                // SAFETY: an iterator that is an object was made above.
+                let walk = unsafe { &*holder.payload_unchecked::<ObjectWalk>() };
+                if walk.has_started.replace(true) {
+                    walk.iteration.next(self.engine)?;
+                }
+                if !walk.iteration.valid(self.engine)? {
+                    return Ok(None);
+                }
+                let mut value = walk.iteration.current(self.engine)?;
+                value = if walk.by_reference { value.make_reference().into() } else { value.into_dereferenced() };
+                Ok(Some((if wants_key { walk.iteration.key(self.engine)?.into_dereferenced() } else { Value::NULL }, value)))
+            }
+            View::Resource(holder) => match holder.contents::<HiddenWalk>(self.engine).map(std::ptr::from_ref) {
+                // SAFETY: no program can reach this resource, so nothing closes it or borrows it mutably.
+                Some(walk) => self.advance_hidden(unsafe { &*walk }),
+                None => Ok(None),
+            },
+            _ => Ok(None),
+        }
+    }
+
+    fn advance_hidden(&mut self, walk: &HiddenWalk) -> PhpResult<Option<(Value, Value)>> {
+        let scope = self.code.function.scope;
+        match walk {
+            HiddenWalk::ArrayByReference(subject, cursor) => {
+                let step = subject.modify(|subject| {
+                    let array = subject.as_array_mut()?;
+                    Some(array.seek(cursor.get(array)).and_then(|found| {
+                        let value = Value::from(array.value_at_mut(found)?.make_reference());
+                        cursor.set(array, found + 1);
+                        Some((array.entry_at(found)?.0.to_value(), value))
+                    }))
+                });
+                let complaint = || text!["foreach() argument must be of type array|object, ", value_name(&subject.get()), " given"];
+                step.map_or_else(|| self.engine.warn(complaint()).map(|()| None), Ok)
+            }
+            HiddenWalk::Properties { object, by_reference, position } => {
+                let mut next = position.get();
+                let found = self.engine.next_visible_property(object, scope, &mut next)?;
+                position.set(next);
+                let Some((name, value)) = found else { return Ok(None) };
+                let key = Key::normalized(&name).to_value();
+                if !by_reference {
+                    return Ok(Some((key, value.into_dereferenced())));
+                }
+                let reference = Cursor::on(object.into(), scope).into_reference(self.engine, Some(Link::Property(&name.into())))?;
+                Ok(Some((key, reference.into())))
+            }
+        }
+    }
+}
