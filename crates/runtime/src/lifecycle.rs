@@ -234,6 +234,8 @@ pub(crate) fn release_values_of(kept: &dyn Any) {
         property.static_value.set(Value::UNDEFINED);
     } else if let Some(constant) = kept.downcast_ref::<ClassConstant>() {
         constant.value.set(Value::UNDEFINED);
+    } else if let Some(cell) = kept.downcast_ref::<crate::ValueCell>() {
+        cell.set(Value::UNDEFINED);
     } else if let Some(class) = kept.downcast_ref::<Class>() {
         class.defaults.take();
         class.members.get().inspect(|members| drop(members.cases_by_value.set(Value::UNDEFINED)));

@@ -10,7 +10,6 @@
 
 mod code;
 mod dispatch;
-mod fast;
 mod fiber;
 mod generated;
 mod generator;

@@ -65,7 +65,9 @@ fn load_stored(engine: &mut Engine, path: Str, entry: EntryId) -> PhpResult<&'st
 /// `keyword` is `None` for the program itself. Any other script shares its includer's variables and `$this`.
 fn run_script(engine: &mut Engine, unit: &'static Unit, keyword: Option<&'static str>) -> PhpResult<Value> {
     for notice in &unit.outline.notices {
-        engine.raise_at(Level(notice.level.into()), &notice.message, &unit.path, notice.line)?;
+        // A NUL in a closure's name stands for the path, which the compiler does not know.
+        let message = notice.message.split(|&byte| byte == 0).collect::<Vec<_>>().join(unit.path.as_bytes());
+        engine.raise_at(Level(notice.level.into()), &message, &unit.path, notice.line)?;
     }
     unit.outline.hoisted_functions.iter().try_for_each(|&function| engine.declare_function(unit, function))?;
     engine.hoist_classes(unit)?;

@@ -1,12 +1,11 @@
 //! Generators. Each owns its frame, in a small stack segment of its own, and is resumed by a nested dispatch loop.
 
-mod methods;
+pub(crate) mod methods;
 
 use std::cell::{Cell, RefCell};
 use std::mem::MaybeUninit;
 use std::rc::Rc;
 
-pub(crate) use methods::*;
 use opline_bytecode::RegionKind;
 use opline_runtime::{Array, Edges, Engine, Frame, FrameFlags, Iteration, Object, ObjectExt, Payload, PhpResult, Thrown};
 use opline_runtime::{Unwinding, Value, ValueCell, heap};

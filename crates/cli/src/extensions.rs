@@ -1,0 +1,14 @@
+//! Every extension that a program can use.
+
+use opline_runtime::builtin::Extension;
+
+pub static EXTENSIONS: &[&Extension] = &[
+    &opline_ext_array::EXTENSION,
+    &opline_ext_core::EXTENSION,
+    &opline_ext_ctype::EXTENSION,
+    &opline_ext_json::EXTENSION,
+    &opline_ext_math::EXTENSION,
+    &opline_ext_string::EXTENSION,
+    &opline_vm::EXTENSION,
+    &crate::environment::EXTENSION,
+];

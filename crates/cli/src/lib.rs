@@ -1,0 +1,13 @@
+//! Arguments and wiring for `opline` and `opline-vm`.
+//!
+//! Invariant: this library is all that `opline-vm` runs, so it calls no parser or compiler. What does lives in the
+//! `opline` program's own modules.
+
+mod environment;
+mod extensions;
+mod generated;
+mod launch;
+mod options;
+
+pub use launch::{Failure, Launch, Script, open_image};
+pub use options::{Options, parse_setting};

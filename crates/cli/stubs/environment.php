@@ -1,0 +1,3 @@
+<?php
+
+const PHP_BINARY = UNKNOWN;
