@@ -5,7 +5,8 @@ use std::time::SystemTime;
 use opline_runtime::builtin::Extension;
 use opline_runtime::{Array, Engine, Str, Value};
 
-pub static EXTENSION: Extension = Extension { superglobal: Some(superglobal), ..Extension::new("Core", crate::generated::BUILTINS) };
+pub static EXTENSION: Extension =
+    Extension { superglobal: Some(superglobal), ..Extension::new("Core", crate::generated::BUILTINS) };
 
 #[derive(Default)]
 struct Invocation {
@@ -25,7 +26,8 @@ pub fn install(engine: &mut Engine, arguments: Array) {
 
 fn variables() -> Array {
     let mut variables = Array::new();
-    std::env::vars_os().for_each(|(name, value)| variables.set_named(name.as_encoded_bytes(), value.as_encoded_bytes()));
+    std::env::vars_os()
+        .for_each(|(name, value)| variables.set_named(name.as_encoded_bytes(), value.as_encoded_bytes()));
     variables
 }
 

@@ -29,7 +29,11 @@ impl Failure {
 
     pub fn about(path: impl AsRef<OsStr>, problem: impl Display) -> Self {
         let problem = problem.to_string();
-        Self::usage(format!("{}: {}", path.as_ref().to_string_lossy().escape_debug(), problem.split(" (os error").next().unwrap_or_default()))
+        Self::usage(format!(
+            "{}: {}",
+            path.as_ref().to_string_lossy().escape_debug(),
+            problem.split(" (os error").next().unwrap_or_default()
+        ))
     }
 
     pub fn report(self, program: &str) -> ExitCode {
@@ -39,7 +43,11 @@ impl Failure {
 }
 
 pub enum Script {
-    Source { path: Vec<u8>, text: Vec<u8>, options: CompileOptions },
+    Source {
+        path: Vec<u8>,
+        text: Vec<u8>,
+        options: CompileOptions,
+    },
     /// The bytecode file that the options name.
     Stored,
 }
@@ -67,7 +75,10 @@ fn mount(engine: &mut Engine, path: &Path) -> Result<Program, Failure> {
     let entry = image.find(name).filter(|&entry| image.kind(entry) == EntryKind::Unit);
     let entry = entry.ok_or_else(|| Failure::about(path, "damaged bytecode file: its entry is missing"))?;
     let real = path.canonicalize().map_err(|error| Failure::about(path, error))?;
-    let root = real.parent().filter(|folder| folder.parent().is_some()).map_or(Vec::new(), |folder| folder.as_os_str().as_encoded_bytes().to_vec());
+    let root = real
+        .parent()
+        .filter(|folder| folder.parent().is_some())
+        .map_or(Vec::new(), |folder| folder.as_os_str().as_encoded_bytes().to_vec());
     let script = text![root, "/", name].into();
     engine.mount = Some(Mount { image: Rc::new(image), root, file_name: path.to_string_lossy().into() });
     Ok(Program::Stored { path: script, entry })
@@ -86,10 +97,12 @@ fn setting_value(engine: &mut Engine, written: &[u8]) -> Vec<u8> {
     let mut total = Some(0);
     let mut operator = b'|';
     for term in written.split_inclusive(|byte| b"|&^".contains(byte)) {
-        let (term, next) = term.split_last().filter(|(last, _)| b"|&^".contains(last)).map_or((term, 0), |(last, term)| (term, *last));
+        let (term, next) =
+            term.split_last().filter(|(last, _)| b"|&^".contains(last)).map_or((term, 0), |(last, term)| (term, *last));
         let name = term.trim_ascii().strip_prefix(b"~").unwrap_or(term).trim_ascii();
         let constant = name.starts_with(b"E_").then(|| engine.find_constant(name).ok()??.value.as_int()).flatten();
-        let value = constant.or_else(|| std::str::from_utf8(name).ok()?.parse().ok().filter(|_| name.len() < written.len()));
+        let value =
+            constant.or_else(|| std::str::from_utf8(name).ok()?.parse().ok().filter(|_| name.len() < written.len()));
         let value = value.map(|value: i64| if term.trim_ascii().starts_with(b"~") { !value } else { value });
         total = total.zip(value).map(|(total, value)| match operator {
             b'|' => total | value,

@@ -24,7 +24,9 @@ impl Options {
         while let Some(argument) = arguments.next() {
             let (flag, attached) = match argument.as_bytes() {
                 b"--" => break,
-                [b'-', letter @ (b'd' | b'r' | b'f'), value @ ..] => (vec![b'-', *letter], Some(value.to_vec()).filter(|value| !value.is_empty())),
+                [b'-', letter @ (b'd' | b'r' | b'f'), value @ ..] => {
+                    (vec![b'-', *letter], Some(value.to_vec()).filter(|value| !value.is_empty()))
+                }
                 flag @ [b'-', _, ..] => (flag.to_vec(), None),
                 _ if options.code.is_some() || options.file.is_some() => {
                     options.arguments.push(argument);
@@ -36,7 +38,12 @@ impl Options {
                 }
             };
             let name = String::from_utf8_lossy(&flag).escape_debug().to_string();
-            let value = || attached.map(OsString::from_vec).or_else(|| arguments.next()).ok_or_else(|| Failure::usage(format!("{name} needs a value")));
+            let value = || {
+                attached
+                    .map(OsString::from_vec)
+                    .or_else(|| arguments.next())
+                    .ok_or_else(|| Failure::usage(format!("{name} needs a value")))
+            };
             match name.as_str() {
                 "-d" | "--define" => options.settings.push(parse_setting(value()?.as_bytes())),
                 "-r" | "--run" => options.code = Some(value()?),

@@ -6,7 +6,10 @@ use std::process::Command;
 fn programs() -> Vec<PathBuf> {
     let entries = |folder: PathBuf| folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/php").canonicalize().unwrap();
-    let programs: Vec<_> = entries(root).flat_map(entries).filter(|path| path.with_extension("out").exists() && path.extension().unwrap() == "php").collect();
+    let programs: Vec<_> = entries(root)
+        .flat_map(entries)
+        .filter(|path| path.with_extension("out").exists() && path.extension().unwrap() == "php")
+        .collect();
     assert!(!programs.is_empty());
     programs
 }
@@ -18,11 +21,21 @@ fn check_all(prepare: impl Fn(&Path, &Path) -> (Command, PathBuf)) {
     for program in programs() {
         let (mut command, folder) = prepare(&program, &scratch.path().canonicalize().unwrap());
         let output = command.current_dir(scratch.path()).output().unwrap();
-        let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).replace(&format!("{}/", folder.display()), "");
+        let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat())
+            .replace(&format!("{}/", folder.display()), "");
         let expected = String::from_utf8_lossy(&std::fs::read(program.with_extension("out")).unwrap()).into_owned();
         if printed != expected {
-            let (got, wanted) = printed.lines().chain(["<end>"]).zip(expected.lines().chain(["<end>"])).find(|(got, wanted)| got != wanted).unwrap_or_default();
-            failures.push(format!("{} ({})\n  expected: {wanted}\n   printed: {got}", program.display(), output.status));
+            let (got, wanted) = printed
+                .lines()
+                .chain(["<end>"])
+                .zip(expected.lines().chain(["<end>"]))
+                .find(|(got, wanted)| got != wanted)
+                .unwrap_or_default();
+            failures.push(format!(
+                "{} ({})\n  expected: {wanted}\n   printed: {got}",
+                program.display(),
+                output.status
+            ));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
@@ -48,7 +61,14 @@ fn programs_print_what_php_does_in_native_code() {
 fn programs_print_what_php_does_from_bytecode() {
     check_all(|program, scratch| {
         let (opline, image) = (env!("CARGO_BIN_EXE_opline"), scratch.join("program.opc"));
-        assert!(Command::new(opline).args(["compile", "--keep-source", "-o"]).args([&image, program]).status().unwrap().success());
+        assert!(
+            Command::new(opline)
+                .args(["compile", "--keep-source", "-o"])
+                .args([&image, program])
+                .status()
+                .unwrap()
+                .success()
+        );
         let mut command = Command::new(opline);
         command.arg(image);
         (command, scratch.into())

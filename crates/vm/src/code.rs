@@ -163,7 +163,10 @@ impl Code {
     }
 
     pub fn call_site(&self, init: u32) -> CallSite {
-        self.call_sites.binary_search_by_key(&init, |entry| entry.0).map(|found| self.call_sites[found].1).unwrap_or_default()
+        self.call_sites
+            .binary_search_by_key(&init, |entry| entry.0)
+            .map(|found| self.call_sites[found].1)
+            .unwrap_or_default()
     }
 
     /// The innermost call that is unfinished before an instruction that sends or calls.

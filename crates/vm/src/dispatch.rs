@@ -73,7 +73,8 @@ pub unsafe fn run_from(engine: &mut Engine, frame: Frame, departure: Departure) 
 pub(crate) unsafe fn start(engine: &mut Engine, frame: Frame) -> Resume {
     let function = frame.function();
     let given = frame.argument_count();
-    if given < function.required_count || (0..function.required_count).any(|index| (*frame.cell(index)).is_undefined()) {
+    if given < function.required_count || (0..function.required_count).any(|index| (*frame.cell(index)).is_undefined())
+    {
         return bind_slowly(engine, frame);
     }
     start_counted(engine, frame)
@@ -190,7 +191,12 @@ unsafe extern "C" fn bind_slowly(engine: &mut Engine, frame: Frame) -> Resume {
 
 /// Executes stored instructions from `index` up to the next one where an op starts.
 #[inline(never)]
-pub(crate) unsafe extern "C" fn interpret(engine: &mut Engine, frame: Frame, mut index: u32, may_stop_at_once: bool) -> Resume {
+pub(crate) unsafe extern "C" fn interpret(
+    engine: &mut Engine,
+    frame: Frame,
+    mut index: u32,
+    may_stop_at_once: bool,
+) -> Resume {
     let code = Code::of(frame.function());
     if let Some(pc) = code.op_at(index).filter(|_| may_stop_at_once) {
         return Resume::at(frame, pc);

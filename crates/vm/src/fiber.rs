@@ -5,7 +5,9 @@ use std::cell::{Cell, RefCell};
 use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 use opline_runtime::builtin::Arguments;
-use opline_runtime::{Array, Callee, Edges, Engine, Frame, FrameFlags, Handlers, NativeStack, Object, Payload, PhpResult};
+use opline_runtime::{
+    Array, Callee, Edges, Engine, Frame, FrameFlags, Handlers, NativeStack, Object, Payload, PhpResult,
+};
 use opline_runtime::{Thrown, Unwinding, Value, ValueCell, heap, text};
 
 const NATIVE_STACK_BYTES: usize = 252 * 1024;
@@ -160,7 +162,11 @@ fn destroy(engine: &mut Engine, this: &Object) -> PhpResult<()> {
     state(this).is_being_destroyed.set(true);
     engine.unwinding = Some(Unwinding::Destroy);
     let result = switch_to(engine, this, Err(Thrown));
-    if engine.unwinding.take_if(|unwinding| matches!(unwinding, Unwinding::Destroy)).is_some() { Ok(()) } else { result.map(drop) }
+    if engine.unwinding.take_if(|unwinding| matches!(unwinding, Unwinding::Destroy)).is_some() {
+        Ok(())
+    } else {
+        result.map(drop)
+    }
 }
 
 pub(crate) fn fiber_construct(engine: &mut Engine, this: &Object, callback: Callee) -> PhpResult<()> {
@@ -179,7 +185,8 @@ pub(crate) fn fiber_start(engine: &mut Engine, this: &Object, arguments: Argumen
     let mut passed: Array = arguments.rest().iter().collect();
     arguments.named().iter().for_each(|(name, value)| passed.set(name, value));
     let stack = engine.state::<Fibers>().stacks.pop().map_or_else(|| DefaultStack::new(NATIVE_STACK_BYTES), Ok);
-    let stack = stack.map_err(|error| engine.throw("Exception", text!["Fiber stack allocate failed: ", error.to_string()]))?;
+    let stack =
+        stack.map_err(|error| engine.throw("Exception", text!["Fiber stack allocate failed: ", error.to_string()]))?;
     let outer_end = engine.stack.end;
     let bottom = engine.stack.push_exact_segment(FIRST_SEGMENT_BYTES);
     // SAFETY: the segment has room for the header, which only borrows the fiber that owns it.
@@ -213,7 +220,11 @@ pub(crate) fn fiber_start(engine: &mut Engine, this: &Object, arguments: Argumen
 }
 
 fn require_suspended(engine: &mut Engine, this: &Object) -> PhpResult<()> {
-    if state(this).status.get() == Status::Suspended { Ok(()) } else { Err(refuse(engine, "Cannot resume a fiber that is not suspended")) }
+    if state(this).status.get() == Status::Suspended {
+        Ok(())
+    } else {
+        Err(refuse(engine, "Cannot resume a fiber that is not suspended"))
+    }
 }
 
 pub(crate) fn fiber_resume(engine: &mut Engine, this: &Object, value: &Value) -> PhpResult<Value> {
@@ -228,7 +239,11 @@ pub(crate) fn fiber_throw(engine: &mut Engine, this: &Object, exception: &Object
 }
 
 pub(crate) fn fiber_suspend(engine: &mut Engine, value: &Value) -> PhpResult<Value> {
-    let current = engine.state::<Fibers>().current.as_ref().map(|current| (state(current).yielder.get(), state(current).is_being_destroyed.get()));
+    let current = engine
+        .state::<Fibers>()
+        .current
+        .as_ref()
+        .map(|current| (state(current).yielder.get(), state(current).is_being_destroyed.get()));
     match current {
         None => Err(refuse(engine, "Cannot suspend outside of fiber")),
         Some((_, true)) => Err(refuse(engine, "Cannot suspend in a force-closed fiber")),

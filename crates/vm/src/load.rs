@@ -7,15 +7,24 @@ use std::os::unix::ffi::OsStrExt;
 use opline_bytecode::file::{EntryId, EntryKind};
 use opline_bytecode::{FunctionId, IncludeKind, verify};
 use opline_runtime::errors::ExceptionSlot;
-use opline_runtime::{Bodies, Callee, CompileOptions, Engine, FrameFlags, Level, NameMap, PhpResult, Str, Unit, Value, text};
+use opline_runtime::{
+    Bodies, Callee, CompileOptions, Engine, FrameFlags, Level, NameMap, PhpResult, Str, Unit, Value, text,
+};
 
 use crate::code::Code;
 
 /// The script that a run starts with.
 pub enum Program {
-    Source { path: Str, text: Vec<u8>, options: CompileOptions },
+    Source {
+        path: Str,
+        text: Vec<u8>,
+        options: CompileOptions,
+    },
     /// An entry of the engine's mounted image, and its path as the program sees it.
-    Stored { path: Str, entry: EntryId },
+    Stored {
+        path: Str,
+        entry: EntryId,
+    },
 }
 
 /// Units that may run again as they are, with the source that each was compiled from. Without this, a template that is
@@ -103,7 +112,9 @@ fn load_file(engine: &mut Engine, path: &Str) -> PhpResult<std::io::Result<&'sta
     let mounted = engine.mount.as_ref().and_then(|mount| Some((mount.image.clone(), mount.find(path, true)?.entry?)));
     let (stored, source) = match mounted {
         Some((image, entry)) if image.kind(entry) == EntryKind::Unit => (Some(entry), Vec::new()),
-        Some((image, entry)) => (None, image.contents(entry).map_err(|error| engine.damaged(&error))?.unwrap_or_default().to_vec()),
+        Some((image, entry)) => {
+            (None, image.contents(entry).map_err(|error| engine.damaged(&error))?.unwrap_or_default().to_vec())
+        }
         None => match std::fs::read(OsStr::from_bytes(path)) {
             Ok(source) => (None, source),
             Err(error) => return Ok(Err(error)),
@@ -114,7 +125,9 @@ fn load_file(engine: &mut Engine, path: &Str) -> PhpResult<std::io::Result<&'sta
     }
     let unit = match stored {
         Some(entry) => load_stored(engine, path.clone(), entry)?,
-        None => compile(engine, path.clone(), &source, CompileOptions { skip_shebang: true, ..CompileOptions::default() })?,
+        None => {
+            compile(engine, path.clone(), &source, CompileOptions { skip_shebang: true, ..CompileOptions::default() })?
+        }
     };
     let declares_nothing = unit.outline.classes.is_empty() && unit.outline.hoisted_functions.is_empty();
     if declares_nothing && engine.load_body(unit, FunctionId::SCRIPT)?.stored.statics.is_empty() {
@@ -124,12 +137,19 @@ fn load_file(engine: &mut Engine, path: &Str) -> PhpResult<std::io::Result<&'sta
 }
 
 /// Runs a file. The inner error is why it could not be opened.
-fn include_file(engine: &mut Engine, name: &Str, once: bool, keyword: &'static str) -> PhpResult<std::io::Result<Value>> {
+fn include_file(
+    engine: &mut Engine,
+    name: &Str,
+    once: bool,
+    keyword: &'static str,
+) -> PhpResult<std::io::Result<Value>> {
     if once && engine.included_files.contains_key(name) && name.starts_with(b"/") {
         return Ok(Ok(Value::TRUE));
     }
     let Some(path) = engine.resolve_include_path(name).or_else(|| engine.real_path(name)) else {
-        return Ok(Err(std::fs::metadata(OsStr::from_bytes(name)).err().unwrap_or(std::io::ErrorKind::NotFound.into())));
+        return Ok(Err(std::fs::metadata(OsStr::from_bytes(name))
+            .err()
+            .unwrap_or(std::io::ErrorKind::NotFound.into())));
     };
     if once && engine.included_files.contains_key(&path) {
         return Ok(Ok(Value::TRUE));

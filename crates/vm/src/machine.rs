@@ -29,9 +29,15 @@ impl Machine {
 
     /// What `site` means for `class`. `find` is asked only if that is not remembered.
     #[inline(always)]
-    pub fn remembered<T>(&self, site: Pc, class: &Class, find: impl FnOnce() -> Option<&'static T>) -> Option<&'static T> {
+    pub fn remembered<T>(
+        &self,
+        site: Pc,
+        class: &Class,
+        find: impl FnOnce() -> Option<&'static T>,
+    ) -> Option<&'static T> {
         let key = [site.address(), std::ptr::from_ref(class) as usize];
-        let hash = (key[0] ^ key[1] << 7).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - SITE_CACHE_ENTRIES.ilog2());
+        let hash =
+            (key[0] ^ key[1] << 7).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - SITE_CACHE_ENTRIES.ilog2());
         let entry = &self.site_cache[hash];
         let [known_site, known_class, found] = entry.get();
         if [known_site, known_class] == key {
@@ -48,14 +54,16 @@ impl Machine {
 /// As for [`Engine::new`].
 pub unsafe fn new_engine(extensions: &'static [&'static Extension]) -> Box<Engine> {
     static NOTHING: [Option<BuiltinFn>; 1] = [Some(|_, _| Ok(Value::NULL))];
-    let executor = Executor { prepare: crate::lower::prepare, run: crate::dispatch::run, include: crate::load::include_if_found };
+    let executor =
+        Executor { prepare: crate::lower::prepare, run: crate::dispatch::run, include: crate::load::include_if_found };
     let mut engine = Engine::new(executor, extensions);
     let outline = Outline { functions: vec![FunctionDecl::default()], ..Outline::default() };
     let unit = engine.new_unit("".into(), outline, Bodies::Builtin { extension: "Core", functions: &NOTHING });
     let no_constructor = engine.keep(Function::new(unit, FunctionId(0), "__construct".into(), None));
     // SAFETY: zeroes are empty entries. Asking for them so leaves the pages untouched until they are used.
     let site_cache = Box::new_zeroed_slice(SITE_CACHE_ENTRIES).assume_init();
-    let machine = engine.keep(Machine { no_constructor, tier: OnceCell::new(), generator_class: Cell::new(None), site_cache });
+    let machine =
+        engine.keep(Machine { no_constructor, tier: OnceCell::new(), generator_class: Cell::new(None), site_cache });
     engine.executor_state = std::ptr::from_ref(machine).cast();
     engine
 }

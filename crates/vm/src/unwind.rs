@@ -34,7 +34,8 @@ impl Point {
     /// Each unfinished call: its frame, how many cells follow the header, and whether the header is written.
     pub(crate) unsafe fn calls(self, frame: Frame, code: &'static Code) -> impl Iterator<Item = (Frame, u32, bool)> {
         let has_left = |index: u32| self.has_started && code.instruction(index).role() == Role::FinishesCall;
-        let calls = (self.position != PROLOGUE).then(|| code.body.flow.calls(self.before as usize).skip(has_left(self.before).into()));
+        let calls = (self.position != PROLOGUE)
+            .then(|| code.body.flow.calls(self.before as usize).skip(has_left(self.before).into()));
         calls.into_iter().flatten().map(move |call| {
             let site = code.call_site(call.init);
             (site.frame_in(frame), call.positional + u32::from(call.spread), site.known.is_none())
@@ -93,10 +94,14 @@ pub(crate) unsafe fn unwind(engine: &mut Engine, mut frame: Frame, mut point: Po
 unsafe fn find_handler(engine: &mut Engine, frame: Frame, code: &'static Code, point: Point) -> Option<u32> {
     let cell = |temporary| &mut *frame.cell(code.slot(temporary));
     let release_all_but = |engine: &mut Engine, keep: &[_]| {
-        point.temporaries(code).filter(|temporary| !keep.contains(temporary)).for_each(|temporary| drop(cell(temporary).take()));
+        point
+            .temporaries(code)
+            .filter(|temporary| !keep.contains(temporary))
+            .for_each(|temporary| drop(cell(temporary).take()));
         let _ = engine.finish_paused_frees();
     };
-    for region in code.body.stored.regions.iter().filter(|region| (region.start..region.end).contains(&point.position)) {
+    for region in code.body.stored.regions.iter().filter(|region| (region.start..region.end).contains(&point.position))
+    {
         let takes = |engine: &Engine| match engine.unwinding {
             Some(Unwinding::Exception(_)) => true,
             Some(Unwinding::Destroy) => matches!(region.kind, RegionKind::Finally(_)),
@@ -105,7 +110,9 @@ unsafe fn find_handler(engine: &mut Engine, frame: Frame, code: &'static Code, p
         match &region.kind {
             RegionKind::Silence { level } => restore_error_level(engine, cell(*level)),
             RegionKind::FinallyBody { pending } => {
-                if let (Some(Unwinding::Exception(new)), Some(earlier)) = (&engine.unwinding, cell(*pending).as_object()) {
+                if let (Some(Unwinding::Exception(new)), Some(earlier)) =
+                    (&engine.unwinding, cell(*pending).as_object())
+                {
                     chain_exceptions(new, earlier.clone());
                 }
             }

@@ -5,7 +5,9 @@
 
 use opline_bytecode::{Base, CaptureMode, ClassRef, Instruction, Operand, Place, Tmp};
 use opline_runtime::call::{CallTraits, Spread, pack_magic_arguments};
-use opline_runtime::{Array, Callee, Engine, Frame, FrameFlags, Function, Key, Object, PhpResult, Reference, Str, Value};
+use opline_runtime::{
+    Array, Callee, Engine, Frame, FrameFlags, Function, Key, Object, PhpResult, Reference, Str, Value,
+};
 use opline_runtime::{heap, text, value_name};
 
 use super::{Executor, Next};
@@ -31,7 +33,9 @@ pub(crate) fn make_closure(engine: &mut Engine, frame: Frame, function: &'static
         let variable = unsafe { &mut *frame.cell(capture.outer.0) };
         captures.push(match capture.mode {
             CaptureMode::Reference => variable.make_reference().into(),
-            CaptureMode::Value if variable.is_undefined() => engine.warn(text!["Undefined variable $", capture.name])?.into(),
+            CaptureMode::Value if variable.is_undefined() => {
+                engine.warn(text!["Undefined variable $", capture.name])?.into()
+            }
             CaptureMode::Value | CaptureMode::Implicit => variable.dereferenced(),
         });
     }
@@ -70,7 +74,9 @@ impl Executor<'_> {
         let window = unsafe { self.code.call_site(self.index).frame_in(self.frame) };
         let mut flags = FrameFlags::empty();
         let callee = match *self.code.instruction(self.index) {
-            Instruction::InitFunction { name, fallback } => Callee::of(self.engine.require_function(self.name(name), fallback)?),
+            Instruction::InitFunction { name, fallback } => {
+                Callee::of(self.engine.require_function(self.name(name), fallback)?)
+            }
             Instruction::InitDynamic { callee } => {
                 flags = FrameFlags::DYNAMIC;
                 self.read(callee).and_then(|callee| self.engine.dynamic_callee(&callee, scope))?
@@ -84,14 +90,17 @@ impl Executor<'_> {
             Instruction::InitStaticMethod { class: written, name } => {
                 let (class, name) = (self.class(written)?, self.method_name(name)?);
                 let callee = self.engine.static_method_callee(class, &name, scope, self.frame.this_ref())?;
-                let forwarded = self.frame.called_class().filter(|_| matches!(written, ClassRef::SelfClass | ClassRef::Parent));
+                let forwarded =
+                    self.frame.called_class().filter(|_| matches!(written, ClassRef::SelfClass | ClassRef::Parent));
                 Callee { called_class: forwarded.or(callee.called_class), ..callee }
             }
             Instruction::InitNew { class } => {
                 let object = self.class(class).and_then(|class| self.engine.instantiate(class))?;
                 let constructor = self.engine.constructor_of(&object, scope)?;
                 // SAFETY: the window is inside this frame.
-                unsafe { begin_construction(window, object, constructor.unwrap_or(Machine::of(self.engine).no_constructor)) };
+                unsafe {
+                    begin_construction(window, object, constructor.unwrap_or(Machine::of(self.engine).no_constructor))
+                };
                 return Ok(());
             }
             Instruction::InitParentHook { property, set } => self.parent_hook(self.name(property), set)?,
@@ -121,12 +130,16 @@ impl Executor<'_> {
     pub(super) fn send(&mut self) -> PhpResult<()> {
         use Instruction::{SendPlace, SendResult, SendValue, SendVariable};
         let instruction = self.code.instruction(self.index);
-        let (SendValue { name, .. } | SendVariable { name, .. } | SendPlace { name, .. } | SendResult { name, .. }) = instruction else {
+        let (SendValue { name, .. } | SendVariable { name, .. } | SendPlace { name, .. } | SendResult { name, .. }) =
+            instruction
+        else {
             unreachable!("only these send one argument")
         };
         let (call, name) = (self.pending(), name.map(|name| self.name(name)));
         let position = match (name, call.function) {
-            (Some(name), Some(function)) => function.position_of(name).ok_or_else(|| self.engine.unknown_named_parameter(name))?,
+            (Some(name), Some(function)) => {
+                function.position_of(name).ok_or_else(|| self.engine.unknown_named_parameter(name))?
+            }
             _ => call.positional,
         };
         let by_reference = call.function.filter(|function| function.takes_reference(position));
@@ -142,7 +155,11 @@ impl Executor<'_> {
             (SendPlace { place, .. }, None) => self.read_place(place)?,
             (&SendResult { value, .. }, Some(_)) => match self.read_keeping_reference(value)? {
                 value if value.is_reference() || required.is_none() => value,
-                value => self.engine.notice("Only variables should be passed by reference").map(|()| Reference::new(value))?.into(),
+                value => self
+                    .engine
+                    .notice("Only variables should be passed by reference")
+                    .map(|()| Reference::new(value))?
+                    .into(),
             },
             (&SendResult { value, .. }, None) => self.read(value)?,
             _ => unreachable!("only these send one argument"),
@@ -160,7 +177,11 @@ impl Executor<'_> {
     /// Adds to the named and unpacked arguments. If that throws, their cell is live exactly if it was before.
     fn gather(&mut self, call: &Pending, add: impl FnOnce(&mut Self, &mut Array) -> PhpResult<()>) -> PhpResult<()> {
         // SAFETY: the window has this cell, and it is defined after the first such argument.
-        let mut spread = if call.has_spread { unsafe { (*call.spread_cell()).take() }.into_array().unwrap_or_default() } else { Array::new() };
+        let mut spread = if call.has_spread {
+            unsafe { (*call.spread_cell()).take() }.into_array().unwrap_or_default()
+        } else {
+            Array::new()
+        };
         add(self, &mut spread)?;
         // SAFETY: the cell holds nothing now.
         unsafe { call.spread_cell().write(spread.into()) };
@@ -168,7 +189,9 @@ impl Executor<'_> {
     }
 
     fn gather_named(&mut self, call: &Pending, spread: &mut Array, name: &Str, value: Value) -> PhpResult<()> {
-        let position = call.function.and_then(|function| function.position_of(name).filter(|&position| position < function.parameter_count));
+        let position = call
+            .function
+            .and_then(|function| function.position_of(name).filter(|&position| position < function.parameter_count));
         let sent = call.positional as i64 + spread.next_index();
         if spread.get(Key::String(name)).is_some() || position.is_some_and(|position| i64::from(position) < sent) {
             return Err(self.engine.named_argument_repeated(name));
@@ -179,7 +202,8 @@ impl Executor<'_> {
 
     pub(super) fn send_unpacked(&mut self, source: Operand) -> PhpResult<()> {
         let call = self.pending();
-        let takes_references = call.function.is_some_and(|function| function.traits.contains(CallTraits::TAKES_REFERENCES));
+        let takes_references =
+            call.function.is_some_and(|function| function.traits.contains(CallTraits::TAKES_REFERENCES));
         let subject = self.read(source)?;
         let is_array = subject.as_array().is_some();
         self.gather(&call, |executor, spread| {
@@ -189,18 +213,27 @@ impl Executor<'_> {
                 let mut executor = unsafe { Executor::new(engine, frame, code, index) };
                 let argument_key = Key::from_value(&key);
                 let position = match (argument_key, call.function) {
-                    (None, _) => return Err(executor.engine.error("Keys must be of type int|string during argument unpacking")),
-                    (Some(Key::String(name)), Some(function)) => function.position_of(name).ok_or_else(|| executor.engine.unknown_named_parameter(name))?,
+                    (None, _) => {
+                        return Err(executor.engine.error("Keys must be of type int|string during argument unpacking"));
+                    }
+                    (Some(Key::String(name)), Some(function)) => {
+                        function.position_of(name).ok_or_else(|| executor.engine.unknown_named_parameter(name))?
+                    }
                     _ => call.positional + spread.next_index() as u32,
                 };
-                let value = match call.function.filter(|function| takes_references && function.takes_reference(position)) {
-                    None => value.into_dereferenced(),
-                    Some(function) => executor.unpacked_reference(function, position, source, is_array.then_some(&key), value)?,
-                };
+                let value =
+                    match call.function.filter(|function| takes_references && function.takes_reference(position)) {
+                        None => value.into_dereferenced(),
+                        Some(function) => {
+                            executor.unpacked_reference(function, position, source, is_array.then_some(&key), value)?
+                        }
+                    };
                 match argument_key {
                     Some(Key::String(name)) => executor.gather_named(&call, spread, name, value)?,
                     _ if spread.len() as i64 > spread.next_index() => {
-                        return Err(executor.engine.error("Cannot use positional argument after named argument during unpacking"));
+                        return Err(executor
+                            .engine
+                            .error("Cannot use positional argument after named argument during unpacking"));
                     }
                     _ => drop(spread.push(value)),
                 }
@@ -211,16 +244,26 @@ impl Executor<'_> {
     }
 
     /// An unpacked argument for a parameter by reference. `key` is `None` if it comes from a `Traversable`.
-    fn unpacked_reference(&mut self, function: &Function, position: u32, source: Operand, key: Option<&Value>, mut value: Value) -> PhpResult<Value> {
+    fn unpacked_reference(
+        &mut self,
+        function: &Function,
+        position: u32,
+        source: Operand,
+        key: Option<&Value>,
+        mut value: Value,
+    ) -> PhpResult<Value> {
         match (source, key) {
             (Operand::Cv(variable), Some(key)) => {
                 let place = Place { base: Base::Cv(variable), path: Vec::new() };
                 let link = opline_runtime::access::Link::Dim(Some(key));
                 let mode = opline_runtime::access::ReadMode::Write;
-                return self.walk(&place, mode, |engine, cursor, _| cursor.into_reference(engine, Some(link))).map(Value::from);
+                return self
+                    .walk(&place, mode, |engine, cursor, _| cursor.into_reference(engine, Some(link)))
+                    .map(Value::from);
             }
             (_, None) if function.requires_reference(position) => {
-                let subject = text!["Cannot pass by-reference argument ", position + 1, " of ", function.qualified_name()];
+                let subject =
+                    text!["Cannot pass by-reference argument ", position + 1, " of ", function.qualified_name()];
                 self.engine.warn(text![subject, "() by unpacking a Traversable, passing by-value instead"])?;
             }
             _ => {}
@@ -269,15 +312,25 @@ impl Executor<'_> {
         let prepared = self.check_call(call).and_then(|()| self.engine.frame_bytes_for(function, cells));
         let bytes = prepared.inspect_err(|_| heap::release_cells(window.cell(0), cells))?;
         let is_ignored = std::ptr::eq(function, Machine::of(self.engine).no_constructor);
-        if !call.has_spread && call.function.is_some() && !is_ignored && self.engine.stack.has_room(window.address(), bytes) {
+        if !call.has_spread
+            && call.function.is_some()
+            && !is_ignored
+            && self.engine.stack.has_room(window.address(), bytes)
+        {
             return Ok(window);
         }
-        let mut arguments = Spread { positional: (0..call.positional).map(|index| window.cell(index).read()).collect(), named: Array::new() };
-        let spread = if call.has_spread { call.spread_cell().read().into_array().unwrap_or_default() } else { Array::new() };
+        let mut arguments = Spread {
+            positional: (0..call.positional).map(|index| window.cell(index).read()).collect(),
+            named: Array::new(),
+        };
+        let spread =
+            if call.has_spread { call.spread_cell().read().into_array().unwrap_or_default() } else { Array::new() };
         for (key, value) in &spread {
             match key {
                 Key::Int(_) => arguments.positional.push(value.clone()),
-                Key::String(name) => self.engine.add_named_argument(&mut arguments, call.function, name, value.clone())?,
+                Key::String(name) => {
+                    self.engine.add_named_argument(&mut arguments, call.function, name, value.clone())?
+                }
             }
         }
         if let Some(name) = window.magic_name() {
@@ -307,7 +360,8 @@ impl Executor<'_> {
             return Ok(());
         }
         // A fast op may have computed a value straight into its cell, without asking whether a reference was needed.
-        let lacks_reference = |&position: &u32| function.requires_reference(position) && !(*call.frame.cell(position)).is_reference();
+        let lacks_reference =
+            |&position: &u32| function.requires_reference(position) && !(*call.frame.cell(position)).is_reference();
         if let Some(position) = (0..call.positional).find(lacks_reference) {
             return Err(self.engine.cannot_pass_by_reference(function, position));
         }

@@ -9,7 +9,9 @@ use opline_bytecode::{Destination, Operand, Tmp};
 use opline_heap::ArrayCursor;
 use opline_heap::layout::CELL_SPARE;
 use opline_runtime::access::{Cursor, Link};
-use opline_runtime::{Edges, Iteration, Key, Object, Payload, PhpResult, Reference, Resource, Value, View, text, value_name};
+use opline_runtime::{
+    Edges, Iteration, Key, Object, Payload, PhpResult, Reference, Resource, Value, View, text, value_name,
+};
 
 use super::{Executor, Next};
 
@@ -54,19 +56,29 @@ impl Executor<'_> {
         let value = subject.dereferenced();
         let iterator = match value.view() {
             View::Array(_) if !by_reference => subject,
-            View::Array(array) => hidden(HiddenWalk::ArrayByReference(subject.make_reference().clone(), ArrayCursor::new(array, 0))),
+            View::Array(array) => {
+                hidden(HiddenWalk::ArrayByReference(subject.make_reference().clone(), ArrayCursor::new(array, 0)))
+            }
             View::Object(object) => match self.engine.iterate(object, by_reference)? {
                 Some(iteration) => {
-                    let generator = (!by_reference && crate::generator::is_generator(self.engine, object)).then(|| object.clone());
+                    let generator =
+                        (!by_reference && crate::generator::is_generator(self.engine, object)).then(|| object.clone());
                     let walk = ObjectWalk { iteration, generator, by_reference, has_started: Cell::new(false) };
-                    let holder = Object::with_payload(std::ptr::from_ref(self.engine.builtin_class("stdClass")?).cast(), &[], walk);
+                    let holder = Object::with_payload(
+                        std::ptr::from_ref(self.engine.builtin_class("stdClass")?).cast(),
+                        &[],
+                        walk,
+                    );
                     // SAFETY: the payload was just made, is never borrowed mutably, and the holder outlives the call.
                     unsafe { &*holder.payload_unchecked::<ObjectWalk>() }.iteration.rewind(self.engine)?;
                     holder.into()
                 }
                 None => hidden(HiddenWalk::Properties { object: object.clone(), by_reference, position: Cell::new(0) }),
             },
-            _ => self.engine.warn(text!["foreach() argument must be of type array|object, ", value_name(&value), " given"])?.into(),
+            _ => self
+                .engine
+                .warn(text!["foreach() argument must be of type array|object, ", value_name(&value), " given"])?
+                .into(),
         };
         self.define(result, iterator);
         // SAFETY: the cell holds the iterator.
@@ -75,8 +87,15 @@ impl Executor<'_> {
     }
 
     /// Tells whether there was another element.
-    pub(super) fn iterate_next(&mut self, iterator: Tmp, value: Destination, key: Option<Destination>) -> PhpResult<bool> {
-        let Some((found_key, found)) = self.advance(self.result_cell(Some(iterator)), key.is_some())? else { return Ok(false) };
+    pub(super) fn iterate_next(
+        &mut self,
+        iterator: Tmp,
+        value: Destination,
+        key: Option<Destination>,
+    ) -> PhpResult<bool> {
+        let Some((found_key, found)) = self.advance(self.result_cell(Some(iterator)), key.is_some())? else {
+            return Ok(false);
+        };
         match value {
             Destination::Cv(variable) if found.is_reference() => drop(self.cell(variable.0).replace(found)),
             _ => self.deliver(value, found)?,
@@ -113,7 +132,10 @@ impl Executor<'_> {
                 }
                 let mut value = walk.iteration.current(self.engine)?;
                 value = if walk.by_reference { value.make_reference().into() } else { value.into_dereferenced() };
-                Ok(Some((if wants_key { walk.iteration.key(self.engine)?.into_dereferenced() } else { Value::NULL }, value)))
+                Ok(Some((
+                    if wants_key { walk.iteration.key(self.engine)?.into_dereferenced() } else { Value::NULL },
+                    value,
+                )))
             }
             View::Resource(holder) => match holder.contents::<HiddenWalk>(self.engine).map(std::ptr::from_ref) {
                 // SAFETY: no program can reach this resource, so nothing closes it or borrows it mutably.
@@ -136,7 +158,8 @@ impl Executor<'_> {
                         Some((array.entry_at(found)?.0.to_value(), value))
                     }))
                 });
-                let complaint = || text!["foreach() argument must be of type array|object, ", value_name(&subject.get()), " given"];
+                let complaint =
+                    || text!["foreach() argument must be of type array|object, ", value_name(&subject.get()), " given"];
                 step.map_or_else(|| self.engine.warn(complaint()).map(|()| None), Ok)
             }
             HiddenWalk::Properties { object, by_reference, position } => {
@@ -148,7 +171,8 @@ impl Executor<'_> {
                 if !by_reference {
                     return Ok(Some((key, value.into_dereferenced())));
                 }
-                let reference = Cursor::on(object.into(), scope).into_reference(self.engine, Some(Link::Property(&name.into())))?;
+                let reference =
+                    Cursor::on(object.into(), scope).into_reference(self.engine, Some(Link::Property(&name.into())))?;
                 Ok(Some((key, reference.into())))
             }
         }

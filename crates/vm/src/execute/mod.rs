@@ -7,13 +7,13 @@ mod iterate;
 mod operands;
 mod places;
 
-
-
 pub(crate) use calls::make_closure;
 use opline_bytecode::{Instruction, JumpTable, Operand, Target, Tmp};
 use opline_runtime::access::{Change, Presence, ReadMode};
 use opline_runtime::operators::identical_quickly;
-use opline_runtime::{Array, Constant, Context, Engine, Frame, Level, ObjectExt, PhpResult, Str, Thrown, Unwinding, Value};
+use opline_runtime::{
+    Array, Constant, Context, Engine, Frame, Level, ObjectExt, PhpResult, Str, Thrown, Unwinding, Value,
+};
 use opline_runtime::{View, text, type_name, value_name};
 
 use crate::code::Code;
@@ -86,7 +86,9 @@ impl<'a> Executor<'a> {
                 let value = self.read(value)?;
                 self.engine.unary(op, &value).and_then(|value| self.give(result, value))
             }
-            I::Interpolate { result, ref parts } => self.interpolate(parts).and_then(|joined| self.give(result, joined)),
+            I::Interpolate { result, ref parts } => {
+                self.interpolate(parts).and_then(|joined| self.give(result, joined))
+            }
             I::Echo { value } => {
                 let text = self.read_string(value)?;
                 self.engine.echo(&text).and_then(|()| self.next())
@@ -108,7 +110,8 @@ impl<'a> Executor<'a> {
             }
             I::JumpIfNull { result, value, outcome, quiet, target } => {
                 let is_null = self.peek(value.0, ReadMode::quiet_if(quiet))?.is_null();
-                let outcome = is_null.then(|| self.read_in(value.0, ReadMode::Quiet).and_then(|_| self.read(Operand::Const(outcome))));
+                let outcome = is_null
+                    .then(|| self.read_in(value.0, ReadMode::Quiet).and_then(|_| self.read(Operand::Const(outcome))));
                 self.give_on_jump(result.0, outcome.transpose()?, target)
             }
             I::Case { strict, subject, label, target } => {
@@ -118,13 +121,16 @@ impl<'a> Executor<'a> {
             }
             I::Switch { subject, ref table } => {
                 let subject = self.peek(subject.0, ReadMode::Quiet)?;
-                let applies = table.cases.first().is_some_and(|(label, _)| self.literal(label.0).kind() == subject.kind());
+                let applies =
+                    table.cases.first().is_some_and(|(label, _)| self.literal(label.0).kind() == subject.kind());
                 self.jump_if(applies, self.case_target(table, &subject))
             }
             I::Match { subject, ref table } => {
                 self.peek(subject.0, ReadMode::Normal).map(|subject| Next::At(self.case_target(table, &subject).0))
             }
-            I::MatchError { subject } => self.read_in(subject, ReadMode::Quiet).and_then(|subject| Err(self.unhandled_match(&subject))),
+            I::MatchError { subject } => {
+                self.read_in(subject, ReadMode::Quiet).and_then(|subject| Err(self.unhandled_match(&subject)))
+            }
 
             I::Assign { result, variable, value } => {
                 let value = self.read(value)?;
@@ -132,17 +138,26 @@ impl<'a> Executor<'a> {
             }
             I::AssignPlace { result, ref place, value } => {
                 let value = self.read(value)?;
-                let stored = self.walk(place, ReadMode::Write, |engine, cursor, last| cursor.assign(engine, last, value))?;
+                let stored =
+                    self.walk(place, ReadMode::Write, |engine, cursor, last| cursor.assign(engine, last, value))?;
                 self.give(result, stored)
             }
             I::AssignOp { op, result, ref place, value } => {
                 let value = self.read(value)?;
                 self.change(place, Change::Binary(op, &value)).and_then(|value| self.give(result, value))
             }
-            I::IncDec { op, result, ref place } => self.change(place, Change::Step(op)).and_then(|value| self.give(result, value)),
-            I::MakeRef { result, ref place } => self.reference_to(place).and_then(|reference| self.give(result, reference)),
-            I::AssignRef { result, ref place, source } => self.assign_reference(place, source).and_then(|value| self.give(result, value)),
-            I::Unset { ref place } => self.walk(place, ReadMode::Unset, |engine, cursor, last| cursor.unset(engine, last)).and_then(|()| self.next()),
+            I::IncDec { op, result, ref place } => {
+                self.change(place, Change::Step(op)).and_then(|value| self.give(result, value))
+            }
+            I::MakeRef { result, ref place } => {
+                self.reference_to(place).and_then(|reference| self.give(result, reference))
+            }
+            I::AssignRef { result, ref place, source } => {
+                self.assign_reference(place, source).and_then(|value| self.give(result, value))
+            }
+            I::Unset { ref place } => self
+                .walk(place, ReadMode::Unset, |engine, cursor, last| cursor.unset(engine, last))
+                .and_then(|()| self.next()),
             I::BindStatic { variable, index, target } => {
                 let is_bound = self.bind_static(variable, index, None);
                 self.jump_if(is_bound, target)
@@ -153,7 +168,9 @@ impl<'a> Executor<'a> {
                 self.next()
             }
 
-            I::FetchVariable { quiet, result, variable } => self.read_base(variable, quiet).and_then(|value| self.give(result, value)),
+            I::FetchVariable { quiet, result, variable } => {
+                self.read_base(variable, quiet).and_then(|value| self.give(result, value))
+            }
             I::FetchGlobals { result } => {
                 let globals = self.engine.globals.to_array();
                 self.give(result, globals)
@@ -178,16 +195,20 @@ impl<'a> Executor<'a> {
             }
             I::IssetDim { empty, result, container, key } => {
                 let (container, key) = (self.read_in(container, ReadMode::Quiet)?, self.read(key)?);
-                self.engine.has_dimension(&container, &key, presence(empty)).and_then(|holds| self.give(result, holds != empty))
+                self.engine
+                    .has_dimension(&container, &key, presence(empty))
+                    .and_then(|holds| self.give(result, holds != empty))
             }
             I::IssetProperty { empty, result, object, name } => {
                 let (object, name) = (self.read_in(object, ReadMode::Quiet)?, self.read_string(name)?);
-                let holds = object.as_object().map(|object| self.engine.has_property(object, &name, scope, presence(empty)));
+                let holds =
+                    object.as_object().map(|object| self.engine.has_property(object, &name, scope, presence(empty)));
                 self.give(result, holds.transpose()?.unwrap_or(false) != empty)
             }
-            I::FetchConstant { result, name, fallback } => {
-                self.engine.read_constant(self.name(name), fallback).and_then(|constant| self.give(result, constant.value))
-            }
+            I::FetchConstant { result, name, fallback } => self
+                .engine
+                .read_constant(self.name(name), fallback)
+                .and_then(|constant| self.give(result, constant.value)),
             I::FetchClassConstant { result, class, name } => {
                 let (class, name) = (self.class(class)?, self.read(name)?);
                 self.engine.read_class_constant(class, &name, scope).and_then(|(value, _)| self.give(result, value))
@@ -199,7 +220,11 @@ impl<'a> Executor<'a> {
                 let mut array = Array::with_capacity(items.len());
                 for item in items {
                     let value = self.read_keeping_reference(item.value)?;
-                    self.engine.add_element(&mut array, item.key.map(|key| &self.code.body.literals[key.0 as usize]), value)?;
+                    self.engine.add_element(
+                        &mut array,
+                        item.key.map(|key| &self.code.body.literals[key.0 as usize]),
+                        value,
+                    )?;
                 }
                 self.give(result, array)
             }
@@ -223,7 +248,9 @@ impl<'a> Executor<'a> {
             | I::InitStaticMethod { .. }
             | I::InitNew { .. }
             | I::InitParentHook { .. } => self.begin_call().and_then(|()| self.next()),
-            I::SendValue { .. } | I::SendVariable { .. } | I::SendPlace { .. } | I::SendResult { .. } => self.send().and_then(|()| self.next()),
+            I::SendValue { .. } | I::SendVariable { .. } | I::SendPlace { .. } | I::SendResult { .. } => {
+                self.send().and_then(|()| self.next())
+            }
             I::SendUnpack { source } => self.send_unpacked(source).and_then(|()| self.next()),
             I::Call { result, keep_reference } => self.call(result, keep_reference),
             I::CallToClosure { result } => self.call_to_closure().and_then(|closure| self.give(result, closure)),
@@ -241,7 +268,9 @@ impl<'a> Executor<'a> {
             I::ReturnRef { value } => self.read_expecting_reference(value, "returned").map(Next::Return),
 
             // SAFETY: the verifier allows these only in a generator, and the first only at its start.
-            I::CreateGenerator {} => unsafe { generator::create(self.engine, self.frame) }.map(|object| Next::Moved(object.into())),
+            I::CreateGenerator {} => {
+                unsafe { generator::create(self.engine, self.frame) }.map(|object| Next::Moved(object.into()))
+            }
             I::Yield { result, value, key } => {
                 let value = match value {
                     Some(value) if function.returns_reference() => self.read_expecting_reference(value, "yielded")?,
@@ -250,7 +279,8 @@ impl<'a> Executor<'a> {
                 };
                 let key = key.map(|key| self.read(key)).transpose()?;
                 // SAFETY: the verifier allows this only in a generator.
-                unsafe { generator::suspend(self.engine, self.frame, value, key, self.result_cell(result)) }.map(|()| Next::Yield)
+                unsafe { generator::suspend(self.engine, self.frame, value, key, self.result_cell(result)) }
+                    .map(|()| Next::Yield)
             }
             I::YieldFrom { result, source } => {
                 let source = self.read(source)?;
@@ -291,7 +321,8 @@ impl<'a> Executor<'a> {
             }
             I::Clone { result, object } => {
                 let value = self.read(object)?;
-                let complaint = || text!["clone(): Argument #1 ($object) must be of type object, ", value_name(&value), " given"];
+                let complaint =
+                    || text!["clone(): Argument #1 ($object) must be of type object, ", value_name(&value), " given"];
                 let object = value.as_object().ok_or_else(|| self.engine.type_error(complaint()))?;
                 self.engine.clone_object(object, scope, &Array::new()).and_then(|copy| self.give(result, copy))
             }
@@ -299,13 +330,17 @@ impl<'a> Executor<'a> {
                 let source = self.read_string(source)?;
                 crate::load::include(self.engine, kind, &source).and_then(|value| self.give(result, value))
             }
-            I::DeclareFunction { function: id } => self.engine.declare_function(function.unit, id).and_then(|()| self.next()),
+            I::DeclareFunction { function: id } => {
+                self.engine.declare_function(function.unit, id).and_then(|()| self.next())
+            }
             I::DeclareClass { class } => self.engine.declare_class(function.unit, class).and_then(|_| self.next()),
             I::DeclareConstant { constant } => {
                 let declared = &function.unit.outline.constants[constant.0 as usize];
                 let value = self.engine.evaluate(&declared.value, Context::of(function))?;
                 let declaration = Some((function.unit, declared));
-                self.engine.define_constant(Constant { name: Str::new(&declared.name), value, declaration }).and_then(|_| self.next())
+                self.engine
+                    .define_constant(Constant { name: Str::new(&declared.name), value, declaration })
+                    .and_then(|_| self.next())
             }
             I::SkipAssertion { result, target } => {
                 self.give_on_jump(result.0, (self.engine.core.assertions != 1).then_some(Value::TRUE), target)
@@ -321,13 +356,16 @@ impl<'a> Executor<'a> {
     }
 
     fn case_target(&self, table: &JumpTable, subject: &Value) -> Target {
-        let found = table.cases.iter().find(|(label, _)| identical_quickly(self.literal(label.0), subject) == Some(true));
+        let found =
+            table.cases.iter().find(|(label, _)| identical_quickly(self.literal(label.0), subject) == Some(true));
         found.map_or(table.default, |case| case.1)
     }
 
     fn unhandled_match(&mut self, subject: &Value) -> Thrown {
         let shown = match subject.view() {
-            View::Object(object) if object.class().kind == opline_runtime::ClassKind::Enum => self.engine.describe_value(subject),
+            View::Object(object) if object.class().kind == opline_runtime::ClassKind::Enum => {
+                self.engine.describe_value(subject)
+            }
             View::Array(_) | View::Object(_) | View::Resource(_) => text!["of type ", type_name(subject)],
             _ if self.engine.setting_is_on("zend.exception_ignore_args") => text!["of type ", type_name(subject)],
             _ => self.engine.describe_value(subject),
@@ -343,7 +381,11 @@ impl<'a> Executor<'a> {
         }
     }
 
-    fn extend_array(&mut self, array: Tmp, extend: impl FnOnce(&mut Engine, &mut Array) -> PhpResult<()>) -> PhpResult<Next> {
+    fn extend_array(
+        &mut self,
+        array: Tmp,
+        extend: impl FnOnce(&mut Engine, &mut Array) -> PhpResult<()>,
+    ) -> PhpResult<Next> {
         let mut built = self.take(array).into_array().unwrap_or_default();
         extend(self.engine, &mut built)?;
         self.give(array, built)
@@ -362,7 +404,8 @@ impl<'a> Executor<'a> {
         }
         ticks.count = 0;
         let mut functions = self.engine.tick_functions.clone().into_iter();
-        let result = functions.try_for_each(|(callee, mut arguments)| self.engine.call_with(&callee, &mut arguments).map(drop));
+        let result =
+            functions.try_for_each(|(callee, mut arguments)| self.engine.call_with(&callee, &mut arguments).map(drop));
         self.engine.state::<Ticks>().is_running = false;
         result
     }

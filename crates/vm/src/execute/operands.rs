@@ -119,7 +119,8 @@ impl Executor<'_> {
             ClassRef::Dynamic(operand) => {
                 let value = self.read(operand)?;
                 let name = value.as_object().map(|object| object.class().name.clone());
-                return name.ok_or_else(|| self.engine.type_error(text!["Cannot use \"::class\" on ", type_name(&value)]));
+                return name
+                    .ok_or_else(|| self.engine.type_error(text!["Cannot use \"::class\" on ", type_name(&value)]));
             }
             ClassRef::Parent => "parent",
             ClassRef::Static => "static",
@@ -139,7 +140,9 @@ impl Executor<'_> {
         let class = match class {
             ClassRef::Named(name) => self.engine.declared_class(self.name(name)),
             ClassRef::Dynamic(operand) => match self.read(operand)?.into_string() {
-                Ok(name) => self.engine.relative_class(&name).transpose()?.or_else(|| self.engine.declared_class(&name)),
+                Ok(name) => {
+                    self.engine.relative_class(&name).transpose()?.or_else(|| self.engine.declared_class(&name))
+                }
                 Err(other) => Some(self.engine.class_of_value(&other)?),
             },
             _ => Some(self.class(class)?),

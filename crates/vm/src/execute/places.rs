@@ -66,7 +66,8 @@ impl Executor<'_> {
         let scope = self.code.function.scope;
         let is_direct = place.path.is_empty();
         // Writing a property of nothing fails anyway, and unsetting something inside nothing still mentions it.
-        let warns = mode == ReadMode::ReadWrite || mode == ReadMode::Unset && matches!(place.path.first(), Some(Step::Dim(_)))
+        let warns = mode == ReadMode::ReadWrite
+            || mode == ReadMode::Unset && matches!(place.path.first(), Some(Step::Dim(_)))
             || mode == ReadMode::Unset && place.path.len() > 1;
         let (name, cell) = match place.base {
             Base::Cv(variable) => {
@@ -78,7 +79,11 @@ impl Executor<'_> {
             Base::This => {
                 self.this().map(|this| Value::from(this).unpin())?;
                 // A path starts with the object itself, so nothing can overwrite the header.
-                return Ok(if is_direct { Cursor::on(self.frame.this().into(), scope) } else { self.cursor_at(self.frame.address().cast()) });
+                return Ok(if is_direct {
+                    Cursor::on(self.frame.this().into(), scope)
+                } else {
+                    self.cursor_at(self.frame.address().cast())
+                });
             }
             Base::Tmp(temporary) => return Ok(Cursor::on(self.take(temporary), scope)),
             Base::Static { class, name } => {
@@ -86,13 +91,18 @@ impl Executor<'_> {
                 if is_direct && mode == ReadMode::Unset {
                     return Err(self.engine.error(text!["Attempt to unset static property ", class, "::$", name]));
                 }
-                let property = self.engine.static_property(class, &name, scope, false)?.ok_or(opline_runtime::Thrown)?;
+                let property =
+                    self.engine.static_property(class, &name, scope, false)?.ok_or(opline_runtime::Thrown)?;
                 return Cursor::on_static(self.engine, property, scope, is_direct);
             }
             Base::Named(name) => {
                 let name = self.read_string(name)?;
                 if *name == *b"this" && is_direct {
-                    return Err(self.engine.error(if mode == ReadMode::Unset { "Cannot unset $this" } else { "Cannot re-assign $this" }));
+                    return Err(self.engine.error(if mode == ReadMode::Unset {
+                        "Cannot unset $this"
+                    } else {
+                        "Cannot re-assign $this"
+                    }));
                 }
                 let cell = self.engine.symbols_of(self.frame).cell(&name);
                 (name, cell)
@@ -144,7 +154,9 @@ impl Executor<'_> {
             let key = self.key(step)?;
             value = match step {
                 Step::Dim(_) => self.engine.read_dimension(&value, &key, ReadMode::Normal)?,
-                Step::Property(_) => self.engine.read_property_of(&value, &key, self.code.function.scope, ReadMode::Normal)?,
+                Step::Property(_) => {
+                    self.engine.read_property_of(&value, &key, self.code.function.scope, ReadMode::Normal)?
+                }
                 Step::Append => return Err(self.engine.error("Cannot use [] for reading")),
             };
         }

@@ -73,7 +73,10 @@ fn iterate(engine: &mut Engine, object: &Object, by_reference: bool) -> PhpResul
         return Err(engine.throw("Exception", "Cannot traverse an already closed generator"));
     }
     if by_reference && !generator.returns_reference {
-        return Err(engine.throw("Exception", "You can only iterate a generator by-reference if it declared that it yields by-reference"));
+        return Err(engine.throw(
+            "Exception",
+            "You can only iterate a generator by-reference if it declared that it yields by-reference",
+        ));
     }
     Ok(Some(Box::new(Walk(object.clone()))))
 }

@@ -7,7 +7,9 @@ use std::mem::MaybeUninit;
 use std::rc::Rc;
 
 use opline_bytecode::RegionKind;
-use opline_runtime::{Array, Edges, Engine, Frame, FrameFlags, Iteration, Object, ObjectExt, Payload, PhpResult, Thrown};
+use opline_runtime::{
+    Array, Edges, Engine, Frame, FrameFlags, Iteration, Object, ObjectExt, Payload, PhpResult, Thrown,
+};
 use opline_runtime::{Unwinding, Value, ValueCell, heap};
 
 use crate::code::{Code, Resume};
@@ -110,7 +112,13 @@ impl Generator {
 
     /// Runs the frame until it yields or ends. `sent` is what its `yield` gives; an error is thrown there instead.
     #[inline(always)]
-    unsafe fn run(&self, engine: &mut Engine, frame: Frame, caller: Option<Frame>, sent: PhpResult<Value>) -> PhpResult<()> {
+    unsafe fn run(
+        &self,
+        engine: &mut Engine,
+        frame: Frame,
+        caller: Option<Frame>,
+        sent: PhpResult<Value>,
+    ) -> PhpResult<()> {
         let block = self.block.get();
         let (outer_frame, outer_end) = (engine.frame, engine.stack.end);
         engine.stack.end = block.cast::<u8>().add(block.len() * 16);
@@ -123,7 +131,9 @@ impl Generator {
                     self.receiver.get().write(sent);
                 }
                 let next = frame.position() + 1;
-                Code::of(frame.function()).op_at(next).map_or_else(|| interpret(engine, frame, next, true), |pc| Resume::at(frame, pc))
+                Code::of(frame.function())
+                    .op_at(next)
+                    .map_or_else(|| interpret(engine, frame, next, true), |pc| Resume::at(frame, pc))
             }
             Err(Thrown) => unwind(engine, frame, Self::suspension(frame)),
         };
@@ -172,7 +182,9 @@ impl Generator {
     fn take_delegated(&self, engine: &mut Engine, delegate: Delegate) -> PhpResult<bool> {
         let (key, value, rest) = match delegate {
             Delegate::Array(array, position) => {
-                let Some((position, (key, value))) = array.seek(position).and_then(|found| Some((found, array.entry_at(found)?))) else {
+                let Some((position, (key, value))) =
+                    array.seek(position).and_then(|found| Some((found, array.entry_at(found)?)))
+                else {
                     return Ok(false);
                 };
                 (key.to_value(), value.dereferenced(), Delegate::Array(array.clone(), position + 1))
@@ -200,7 +212,9 @@ impl Generator {
     pub fn resume(&self, engine: &mut Engine, sent: PhpResult<Value>) -> PhpResult<()> {
         self.is_at_first_yield.set(false);
         match self.frame.get() {
-            Some(frame) if !self.is_running.get() && !self.is_delegating.get() && opline_runtime::NativeStack::has_room() => {
+            Some(frame)
+                if !self.is_running.get() && !self.is_delegating.get() && opline_runtime::NativeStack::has_room() =>
+            {
                 // SAFETY: the frame is this generator's, and is suspended.
                 unsafe { self.run(engine, frame, engine.frame, sent)? };
                 if self.is_delegating.get() { self.resume_through_delegates(engine, None) } else { Ok(()) }
@@ -237,14 +251,24 @@ impl Generator {
         })
     }
 
-    fn step_producer(&self, engine: &mut Engine, producer: &Self, frame: Frame, mut sent: PhpResult<Value>) -> PhpResult<()> {
+    fn step_producer(
+        &self,
+        engine: &mut Engine,
+        producer: &Self,
+        frame: Frame,
+        mut sent: PhpResult<Value>,
+    ) -> PhpResult<()> {
         match producer.set_delegate(None).filter(|_| sent.is_ok()) {
             None => {}
             Some(Delegate::Generator(inner)) => {
                 // SAFETY: only generators are delegated to.
                 let returned = unsafe { Self::of(&inner) }.returned.get();
                 let aborted = "Generator yielded from aborted, no return value available";
-                sent = if returned.is_undefined() { Err(engine.throw("ClosedGeneratorException", aborted)) } else { Ok(returned) };
+                sent = if returned.is_undefined() {
+                    Err(engine.throw("ClosedGeneratorException", aborted))
+                } else {
+                    Ok(returned)
+                };
             }
             Some(delegate) => match producer.take_delegated(engine, delegate) {
                 Ok(true) => return Ok(()),
@@ -393,7 +417,13 @@ pub(crate) unsafe fn create(engine: &mut Engine, entered: Frame) -> PhpResult<Ob
 }
 
 /// `yield`
-pub(crate) unsafe fn suspend(engine: &mut Engine, frame: Frame, value: Value, key: Option<Value>, receiver: *mut Value) -> PhpResult<()> {
+pub(crate) unsafe fn suspend(
+    engine: &mut Engine,
+    frame: Frame,
+    value: Value,
+    key: Option<Value>,
+    receiver: *mut Value,
+) -> PhpResult<()> {
     let generator = Generator::of_frame(frame);
     if generator.is_being_destroyed() {
         return Err(engine.error("Cannot yield from finally block if the generator is force closed"));
@@ -403,7 +433,12 @@ pub(crate) unsafe fn suspend(engine: &mut Engine, frame: Frame, value: Value, ke
 }
 
 /// `yield from`. Gives its result at once if the source is a generator that has returned; otherwise suspends.
-pub(crate) unsafe fn delegate(engine: &mut Engine, frame: Frame, source: &Value, receiver: *mut Value) -> PhpResult<Option<Value>> {
+pub(crate) unsafe fn delegate(
+    engine: &mut Engine,
+    frame: Frame,
+    source: &Value,
+    receiver: *mut Value,
+) -> PhpResult<Option<Value>> {
     let generator = Generator::of_frame(frame);
     if generator.is_being_destroyed() {
         return Err(engine.error("Cannot use \"yield from\" in a force closed generator"));
@@ -416,7 +451,9 @@ pub(crate) unsafe fn delegate(engine: &mut Engine, frame: Frame, source: &Value,
                 return Ok(Some(inner.returned.get()));
             }
             if inner.is_finished() {
-                return Err(engine.error("Generator passed to yield from was aborted without proper return and is unable to continue"));
+                return Err(engine.error(
+                    "Generator passed to yield from was aborted without proper return and is unable to continue",
+                ));
             }
             if inner.producer().as_ref().map_or(inner, |producer| Generator::of(producer)).is_running.get() {
                 return Err(engine.error("Impossible to yield from the Generator being currently run"));
@@ -448,6 +485,10 @@ fn destroy(engine: &mut Engine, object: &Object) -> PhpResult<()> {
         engine.unwinding = Some(Unwinding::Destroy);
         // SAFETY: the frame is this generator's, and is suspended.
         let result = unsafe { generator.run(engine, frame, engine.frame, Err(Thrown)) };
-        if engine.unwinding.take_if(|unwinding| matches!(unwinding, Unwinding::Destroy)).is_some() { Ok(()) } else { result }
+        if engine.unwinding.take_if(|unwinding| matches!(unwinding, Unwinding::Destroy)).is_some() {
+            Ok(())
+        } else {
+            result
+        }
     })
 }

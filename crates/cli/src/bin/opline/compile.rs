@@ -18,15 +18,26 @@ use crate::folder::{Content, Listing, Selection, matches};
 fn command() -> Command {
     let path = |name: &'static str| Arg::new(name).value_parser(value_parser!(PathBuf));
     let globs = |name: &'static str| Arg::new(name).long(name).value_name("GLOB").action(ArgAction::Append);
-    Command::new("opline compile").bin_name("opline compile").about("Compiles a file or a folder to one bytecode file").args([
-        path("SOURCE").required(true).help("A PHP file, or a folder"),
-        path("output").short('o').long("output").value_name("OUT.opc").required(true).help("The file to write"),
-        path("entry").long("entry").value_name("PATH").help("The script to start, relative to the folder"),
-        globs("exclude").help("Leaves out these files and folders"),
-        globs("include").help("Embeds these too: data, dotfiles or configuration"),
-        globs("keep-source").num_args(0..=1).require_equals(true).default_missing_value("**").help("Embeds the source text of these scripts, or of all"),
-        Arg::new("define").short('d').value_name("NAME=VALUE").action(ArgAction::Append).help("A setting, such as short_open_tag=0"),
-    ])
+    Command::new("opline compile")
+        .bin_name("opline compile")
+        .about("Compiles a file or a folder to one bytecode file")
+        .args([
+            path("SOURCE").required(true).help("A PHP file, or a folder"),
+            path("output").short('o').long("output").value_name("OUT.opc").required(true).help("The file to write"),
+            path("entry").long("entry").value_name("PATH").help("The script to start, relative to the folder"),
+            globs("exclude").help("Leaves out these files and folders"),
+            globs("include").help("Embeds these too: data, dotfiles or configuration"),
+            globs("keep-source")
+                .num_args(0..=1)
+                .require_equals(true)
+                .default_missing_value("**")
+                .help("Embeds the source text of these scripts, or of all"),
+            Arg::new("define")
+                .short('d')
+                .value_name("NAME=VALUE")
+                .action(ArgAction::Append)
+                .help("A setting, such as short_open_tag=0"),
+        ])
 }
 
 pub fn compiler_options(settings: &[(Vec<u8>, Vec<u8>)]) -> opline_compiler::Options {
@@ -53,7 +64,8 @@ fn select(arguments: &ArgMatches, source: &Path) -> Result<(Selection, Listing),
     let written_entry = arguments.get_one::<PathBuf>("entry");
     let Some((folder, name)) = real.parent().zip(real.file_name()).filter(|_| !real.is_dir()) else {
         let inside = |entry: &PathBuf| {
-            let resolved = real.join(entry).canonicalize().map_err(|error| Failure::about(source.join(entry), error))?;
+            let resolved =
+                real.join(entry).canonicalize().map_err(|error| Failure::about(source.join(entry), error))?;
             Ok(resolved.strip_prefix(&real).map_or_else(|_| entry.components().collect(), Path::to_path_buf))
         };
         let selection = Selection { entry: written_entry.map(inside).transpose()?, root: real, include, exclude };
@@ -82,7 +94,10 @@ fn write_atomically(path: &Path, contents: &[u8]) -> std::io::Result<()> {
 fn summarise(listing: &Listing, output: &Path, size: usize) {
     let scripts = listing.files.iter().filter(|(_, content)| matches!(content, Content::Script)).count();
     let (output, embedded) = (printable(bytes(output)), listing.files.len() - scripts);
-    eprintln!("{output}: {size} bytes, {scripts} scripts, {embedded} data files and links; {} other files left out", listing.others);
+    eprintln!(
+        "{output}: {size} bytes, {scripts} scripts, {embedded} data files and links; {} other files left out",
+        listing.others
+    );
     let notes = [
         ("left out unless named by --include", &listing.withheld),
         ("followed out of the folder", &listing.followed),
@@ -96,11 +111,18 @@ fn summarise(listing: &Listing, output: &Path, size: usize) {
 pub fn main(arguments: Vec<OsString>) -> Result<ExitCode, Failure> {
     let arguments = command().get_matches_from(arguments);
     let [source, output] = ["SOURCE", "output"].map(|name| arguments.get_one::<PathBuf>(name).expect("it is required"));
-    let settings: Vec<_> = arguments.get_many::<String>("define").into_iter().flatten().map(|text| parse_setting(text.as_bytes())).collect();
+    let settings: Vec<_> = arguments
+        .get_many::<String>("define")
+        .into_iter()
+        .flatten()
+        .map(|text| parse_setting(text.as_bytes()))
+        .collect();
     let (options, keep_source) = (compiler_options(&settings), patterns(&arguments, "keep-source")?);
     let (selection, listing) = select(&arguments, source)?;
     let real_output = output.canonicalize().ok();
-    if listing.files.iter().any(|(path, content)| matches!(content, Content::Script) && real_output.as_ref() == Some(&selection.root.join(path))) {
+    if listing.files.iter().any(|(path, content)| {
+        matches!(content, Content::Script) && real_output.as_ref() == Some(&selection.root.join(path))
+    }) {
         return Err(Failure::about(output, "is one of the sources, and would be overwritten"));
     }
 
@@ -116,7 +138,9 @@ pub fn main(arguments: Vec<OsString>) -> Result<ExitCode, Failure> {
                 let text = read()?;
                 match opline_compiler::compile(&text, &options) {
                     Ok(unit) => writer.add_unit(bytes(path), &unit, matches(&keep_source, path).then_some(&text)),
-                    Err(diagnostics) => return Ok(Err(crate::report::render(&diagnostics, &shown.to_string_lossy(), &text))),
+                    Err(diagnostics) => {
+                        return Ok(Err(crate::report::render(&diagnostics, &shown.to_string_lossy(), &text)));
+                    }
                 }
             }
         };

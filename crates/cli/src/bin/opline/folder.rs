@@ -44,7 +44,9 @@ fn has_php_shebang(path: &Path) -> bool {
     let is_read = std::fs::File::open(path).and_then(|file| file.take(128).read_to_end(&mut start)).is_ok();
     let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let mut words = first_line.split(|byte| byte.is_ascii_whitespace() || *byte == b'/');
-    let is_php = |word: &[u8]| word.strip_prefix(b"php").is_some_and(|version| version.iter().all(|byte| b"0123456789.".contains(byte)));
+    let is_php = |word: &[u8]| {
+        word.strip_prefix(b"php").is_some_and(|version| version.iter().all(|byte| b"0123456789.".contains(byte)))
+    };
     is_read && first_line.starts_with(b"#!") && words.any(is_php)
 }
 
@@ -56,16 +58,25 @@ impl Selection {
     }
 
     /// `open` holds the real paths of the folders being walked, so that a link cannot lead in a circle.
-    fn walk(&self, folder: &Path, open: &mut Vec<PathBuf>, is_withheld: bool, listing: &mut Listing) -> Result<(), Failure> {
+    fn walk(
+        &self,
+        folder: &Path,
+        open: &mut Vec<PathBuf>,
+        is_withheld: bool,
+        listing: &mut Listing,
+    ) -> Result<(), Failure> {
         let on_disk = self.root.join(folder);
-        let names = on_disk.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>());
+        let names = on_disk
+            .read_dir()
+            .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>());
         let mut names = names.map_err(|error| Failure::about(&on_disk, error))?;
         names.sort();
         for name in names {
             let (path, full) = (folder.join(&name), on_disk.join(&name));
             let is_entry = self.entry.as_ref() == Some(&path);
             let is_wanted = is_entry || matches(&self.include, &path);
-            let is_private = name.as_encoded_bytes().starts_with(b".") || PRIVATE_PATHS.iter().any(|private| path == Path::new(private));
+            let is_private = name.as_encoded_bytes().starts_with(b".")
+                || PRIVATE_PATHS.iter().any(|private| path == Path::new(private));
             if self.exclude.is_match(&path) {
                 continue;
             }
@@ -73,7 +84,10 @@ impl Selection {
                 listing.withheld.push(path.clone());
             }
             let is_withheld = (is_withheld || is_private) && !is_wanted;
-            if is_withheld && !(full.is_dir() && (!self.include.is_empty() || self.entry.as_ref().is_some_and(|entry| entry.starts_with(&path)))) {
+            if is_withheld
+                && !(full.is_dir()
+                    && (!self.include.is_empty() || self.entry.as_ref().is_some_and(|entry| entry.starts_with(&path))))
+            {
                 continue;
             }
             let Ok(real) = full.canonicalize() else {
@@ -83,7 +97,9 @@ impl Selection {
             if full.is_symlink() {
                 if let Ok(target) = real.strip_prefix(&self.root) {
                     let up: PathBuf = folder.components().map(|_| "..").collect();
-                    listing.files.extend((!is_withheld).then(|| (path, Content::Link(Path::new(".").join(up).join(target)))));
+                    listing
+                        .files
+                        .extend((!is_withheld).then(|| (path, Content::Link(Path::new(".").join(up).join(target)))));
                     continue;
                 }
                 listing.followed.push(path.clone());
@@ -94,9 +110,12 @@ impl Selection {
                 open.pop();
             } else if real.is_file() {
                 let lower = name.as_encoded_bytes().to_ascii_lowercase();
-                let has_php_name = [".php", ".inc", ".phtml"].iter().any(|extension| lower.ends_with(extension.as_bytes()));
+                let has_php_name =
+                    [".php", ".inc", ".phtml"].iter().any(|extension| lower.ends_with(extension.as_bytes()));
                 match lower.ends_with(b".blade.php") && !is_entry {
-                    false if is_entry || has_php_name || has_php_shebang(&real) => listing.files.push((path, Content::Script)),
+                    false if is_entry || has_php_name || has_php_shebang(&real) => {
+                        listing.files.push((path, Content::Script))
+                    }
                     is_template if is_template || is_wanted => listing.files.push((path, Content::Data)),
                     _ => listing.others += 1,
                 }

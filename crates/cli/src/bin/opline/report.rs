@@ -28,7 +28,11 @@ pub fn rich_display() -> Option<fn(&Report) -> bool> {
         _ => stdout().is_terminal() && stderr().is_terminal(),
     };
     is_rich.then_some(|report| {
-        let known = LAST_ERROR.take().filter(|(diagnostic, _)| diagnostic.line == report.line && diagnostic.message == *report.message);
-        known.map(|(diagnostic, source)| eprint!("{}", render(&[diagnostic], &printable(&report.file), &source))).is_some()
+        let known = LAST_ERROR
+            .take()
+            .filter(|(diagnostic, _)| diagnostic.line == report.line && diagnostic.message == *report.message);
+        known
+            .map(|(diagnostic, source)| eprint!("{}", render(&[diagnostic], &printable(&report.file), &source)))
+            .is_some()
     })
 }

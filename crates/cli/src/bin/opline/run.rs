@@ -29,17 +29,19 @@ struct SourceCompiler;
 impl Compiler for SourceCompiler {
     fn compile(&self, source: &[u8], options: CompileOptions) -> Result<Unit, CompileFailure> {
         let CompileOptions { short_open_tag, eval, skip_shebang } = options;
-        opline_compiler::compile(source, &opline_compiler::Options { short_open_tag, eval, skip_shebang }).map_err(|mut diagnostics| {
-            let first = diagnostics.swap_remove(0);
-            let exception = match first.severity {
-                Severity::ParseError => Some("ParseError"),
-                Severity::CompileError => Some("CompileError"),
-                _ => None,
-            };
-            let failure = CompileFailure { exception, message: first.message.clone(), line: first.line };
-            report::remember(first, source);
-            failure
-        })
+        opline_compiler::compile(source, &opline_compiler::Options { short_open_tag, eval, skip_shebang }).map_err(
+            |mut diagnostics| {
+                let first = diagnostics.swap_remove(0);
+                let exception = match first.severity {
+                    Severity::ParseError => Some("ParseError"),
+                    Severity::CompileError => Some("CompileError"),
+                    _ => None,
+                };
+                let failure = CompileFailure { exception, message: first.message.clone(), line: first.line };
+                report::remember(first, source);
+                failure
+            },
+        )
     }
 }
 
@@ -53,7 +55,10 @@ fn read_script(mut input: impl Read) -> std::io::Result<Option<Vec<u8>>> {
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> Result<ExitCode, Failure> {
     let options = Options::parse(arguments)?;
     if options.help || options.version {
-        println!("{}", if options.help { USAGE } else { concat!("PHP 8.5.9 (cli) (Opline ", env!("CARGO_PKG_VERSION"), ")") });
+        println!(
+            "{}",
+            if options.help { USAGE } else { concat!("PHP 8.5.9 (cli) (Opline ", env!("CARGO_PKG_VERSION"), ")") }
+        );
         return Ok(ExitCode::SUCCESS);
     }
     let as_file = CompileOptions { skip_shebang: true, ..CompileOptions::default() };
@@ -86,7 +91,9 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> Result<ExitCode, F
 }
 
 fn lint(options: &Options, script: Script) -> Result<ExitCode, Failure> {
-    let Script::Source { path, text, .. } = script else { return Err(Failure::usage("-l checks source, not bytecode")) };
+    let Script::Source { path, text, .. } = script else {
+        return Err(Failure::usage("-l checks source, not bytecode"));
+    };
     let name = printable(options.file.as_ref().map_or(&path, |file| file.as_encoded_bytes()));
     let Err(diagnostics) = opline_compiler::compile(&text, &crate::compile::compiler_options(&options.settings)) else {
         println!("No syntax errors detected in {name}");
