@@ -8,6 +8,7 @@ pub static EXTENSIONS: &[&Extension] = &[
     &opline_ext_ctype::EXTENSION,
     &opline_ext_json::EXTENSION,
     &opline_ext_math::EXTENSION,
+    &opline_ext_random::EXTENSION,
     &opline_ext_string::EXTENSION,
     &opline_vm::EXTENSION,
     &crate::environment::EXTENSION,
