@@ -191,3 +191,11 @@ impl CallSite {
 pub fn slot_offset(slot: u32) -> i32 {
     (FRAME_HEADER_BYTES + slot as usize * size_of::<Value>()) as i32
 }
+
+/// Whether `$this` is always there, and an instance of the function's class.
+pub fn is_method(function: &Function) -> bool {
+    function.scope.is_some()
+        && !function.is_static()
+        && !function.is_closure()
+        && function.id != opline_bytecode::FunctionId::SCRIPT
+}

@@ -10,6 +10,7 @@
 
 mod code;
 mod dispatch;
+mod fast;
 mod fiber;
 mod generated;
 mod generator;

@@ -40,3 +40,8 @@ pub trait Tier {
 pub fn install(engine: &mut Engine, tier: Box<dyn Tier>) {
     let _ = crate::machine::Machine::of(engine).tier.set(tier);
 }
+
+pub use crate::code::is_method;
+pub use crate::fast::calls::{plain_constructor, plain_method};
+pub use crate::fast::objects::{Use, plain_property, property_offset};
+pub use crate::lower::calls::tested_types;
