@@ -228,7 +228,7 @@ fn native(slot: u32) -> Native {
         358 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(OrFalse(crate::standard::settings::ini_set(engine, required(&cells[0]), &cells[1])?).into()) }),
         359 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(OrFalse(crate::standard::settings::ini_set(engine, required(&cells[0]), &cells[1])?).into()) }),
         360 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::standard::settings::ini_restore(engine, required(&cells[0])).into()) }),
-        361 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::standard::settings::ini_parse_quantity(required(&cells[0])).into()) }),
+        361 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::standard::settings::ini_parse_quantity(engine, required(&cells[0]))?.into()) }),
         362 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(OrFalse(crate::standard::settings::get_cfg_var(engine, required(&cells[0]))).into()) }),
         363 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(OrFalse(crate::standard::settings::set_include_path(engine, required(&cells[0]))?).into()) }),
         364 => Native::Function(|engine, arguments| { Ok(OrFalse(crate::standard::settings::get_include_path(engine)).into()) }),

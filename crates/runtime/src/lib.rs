@@ -18,6 +18,7 @@ mod mount;
 mod names;
 mod native_stack;
 mod output;
+mod quantity;
 mod settings;
 mod symbols;
 mod text;
@@ -48,7 +49,8 @@ pub use opline_bytecode::{BinaryOp, ClassKind, FunctionFlags, Modifiers, TypeMas
 pub use opline_heap as heap;
 pub use opline_heap::{Array, Edges, Key, Object, Payload, Reference, Resource, Str, Type, Value, View};
 pub use output::{Buffer, OutputHandler, OutputPhase};
-pub use settings::{CoreSettings, Setting, parse_quantity, parse_switch};
+pub use quantity::{parse_quantity, read_quantity};
+pub use settings::{CoreSettings, Setting, parse_switch};
 pub use symbols::SymbolTable;
 pub use text::{Piece, join_pieces};
 pub use types::TypeHint;

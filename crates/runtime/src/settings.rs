@@ -1,6 +1,6 @@
 //! The settings of `php.ini`. Only those that differ from their defaults are stored.
 
-use crate::{Engine, Level, NameMap, Str, heap};
+use crate::{Engine, Level, NameMap, Str, heap, parse_quantity};
 
 /// A setting that the engine or an extension declares.
 pub struct Setting {
@@ -97,17 +97,6 @@ fn set_precision(precision: &mut i32, value: &[u8]) -> bool {
         *precision = digits.min(i32::MAX.into()) as i32;
     }
     digits >= -1
-}
-
-/// Reads a size such as `128M`.
-pub fn parse_quantity(value: &[u8]) -> i64 {
-    let shift = match value.trim_ascii().last().map(u8::to_ascii_lowercase) {
-        Some(b'k') => 10,
-        Some(b'm') => 20,
-        Some(b'g') => 30,
-        _ => 0,
-    };
-    opline_scalar::string_to_int(value).wrapping_shl(shift)
 }
 
 /// Reads a setting that is on or off.

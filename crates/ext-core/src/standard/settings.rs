@@ -1,6 +1,6 @@
 //! Reading and changing settings.
 
-use opline_runtime::{Array, Engine, PhpResult, Setting, Str, Value, parse_quantity, parse_switch, text};
+use opline_runtime::{Array, Engine, PhpResult, Setting, Str, Value, parse_switch, read_quantity, text};
 
 use super::assertions::AssertionCallback;
 
@@ -74,8 +74,9 @@ pub(crate) fn ini_restore(engine: &mut Engine, option: &[u8]) {
     engine.restore_setting(option);
 }
 
-pub(crate) fn ini_parse_quantity(shorthand: &[u8]) -> i64 {
-    parse_quantity(shorthand)
+pub(crate) fn ini_parse_quantity(engine: &mut Engine, shorthand: &[u8]) -> PhpResult<i64> {
+    let (quantity, objection) = read_quantity(shorthand);
+    objection.map_or(Ok(()), |objection| engine.warn(objection)).map(|()| quantity)
 }
 
 pub(crate) fn get_cfg_var(engine: &Engine, option: &[u8]) -> Option<Str> {
