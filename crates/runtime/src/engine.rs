@@ -120,7 +120,8 @@ impl Engine {
             settings: Settings::default(),
             magic_guards: MagicGuards::default(),
             comparing: HashSet::default(),
-            next_resource_id: 1,
+            // The standard streams come first.
+            next_resource_id: 4,
             states: HashMap::default(),
             arena: Vec::new(),
             literals: Vec::new(),

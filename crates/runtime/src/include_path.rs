@@ -5,6 +5,10 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use crate::{Engine, Str, text};
 
+fn canonical(path: &[u8]) -> Option<Str> {
+    Some(std::fs::canonicalize(OsStr::from_bytes(path)).ok()?.into_os_string().into_vec().into())
+}
+
 impl Engine {
     /// Like `realpath`, but a compiled folder's files count too, and come first.
     pub fn real_path(&self, path: &[u8]) -> Option<Str> {
@@ -13,8 +17,11 @@ impl Engine {
             if let Some(mounted) = mount.find(absolute.as_os_str().as_bytes(), true) {
                 return Some(mounted.real_path.into());
             }
+            if let Some(on_disk) = mount.path_on_disk(absolute.as_os_str().as_bytes()) {
+                return canonical(&on_disk);
+            }
         }
-        Some(std::fs::canonicalize(OsStr::from_bytes(path)).ok()?.into_os_string().into_vec().into())
+        canonical(path)
     }
 
     /// The real path of a file, looked for on the include path, then beside the running script.

@@ -56,6 +56,18 @@ impl Mount {
         Some(resolved)
     }
 
+    /// Where on disk an absolute path leads after it has gone through a folder or link that only the image has.
+    pub fn path_on_disk(&self, path: &[u8]) -> Option<Vec<u8>> {
+        let mut slashes = memchr::memrchr_iter(b'/', path);
+        let (end, folder) = slashes.find_map(|slash| Some((slash, self.find(&path[..slash], true)?)))?;
+        let rest = &path[end..];
+        let outside = rest.strip_prefix(b"/..").filter(|rest| rest.first().is_none_or(|&byte| byte == b'/'));
+        Some(match outside {
+            Some(rest) => text![self.resolve(&text![folder.real_path, "/.."], true)?, "/.", rest],
+            None => text![folder.real_path, rest],
+        })
+    }
+
     /// Finds an absolute path among the compiled files and their folders.
     pub fn find(&self, path: &[u8], follow_last: bool) -> Option<Mounted> {
         let real_path = self.resolve(path, follow_last)?;

@@ -1,0 +1,110 @@
+//! Reading dates from text: freely, as `strtotime` does, or by a format.
+
+mod by_format;
+mod pattern;
+mod rules;
+mod words;
+
+pub(crate) use by_format::parse_by_format;
+use opline_runtime::{Array, text};
+pub(crate) use rules::parse;
+
+use crate::calendar::{Civil, is_valid_date};
+use crate::moment::Moment;
+use crate::relative::Relative;
+use crate::zone::Zone;
+
+/// A position in the text, and what is wrong there.
+type Complaint = (usize, &'static str);
+
+const UNKNOWN_ZONE: &str = "The timezone could not be found in the database";
+
+/// What a text states. The rest comes from the moment that it is resolved against.
+#[derive(Default)]
+pub(crate) struct Parsed {
+    year: Option<i64>,
+    month: Option<i64>,
+    day: Option<i64>,
+    /// Hour, minute, second and microsecond.
+    time: Option<[i64; 4]>,
+    /// A date with no time means midnight.
+    has_date: bool,
+    is_timestamp: bool,
+    pub zone: Option<Zone>,
+    pub relative: Relative,
+    pub errors: Vec<Complaint>,
+    warnings: Vec<Complaint>,
+}
+
+impl Parsed {
+    fn overlay(&self, moment: &mut Moment, time: Option<[i64; 4]>) -> Civil {
+        let base = moment.civil();
+        let [hour, minute, second, microsecond] = time.unwrap_or([base.hour, base.minute, base.second, moment.microsecond]);
+        moment.microsecond = microsecond;
+        let (year, month) = (self.year.unwrap_or(base.year), self.month.unwrap_or(base.month));
+        Civil { year, month, day: self.day.unwrap_or(base.day), hour, minute, second }
+    }
+
+    pub fn resolve(&self, mut moment: Moment) -> Moment {
+        let civil = self.overlay(&mut moment, self.time.or(self.has_date.then_some([0; 4])));
+        if let Some(zone) = &self.zone {
+            moment.zone = zone.clone();
+        }
+        if self.year.is_some() && self.time.is_some() {
+            moment.timestamp = moment.zone.timestamp_of(civil.seconds());
+        }
+        self.relative.apply(civil, &mut moment);
+        moment
+    }
+
+    /// Unlike `resolve`, this keeps the time of day and the zone.
+    pub fn modify(&self, moment: &mut Moment) {
+        let civil = self.overlay(moment, self.time);
+        if self.is_timestamp {
+            moment.zone = Zone::Offset(0);
+        }
+        self.relative.apply(civil, moment);
+    }
+
+    fn set_timestamp(&mut self, seconds: i64, microseconds: i64) {
+        let mut moment = Moment::at(seconds, Zone::Offset(0));
+        moment.advance(0, microseconds);
+        let Civil { year, month, day, hour, minute, second } = moment.civil();
+        (self.year, self.month, self.day) = (Some(year), Some(month), Some(day));
+        self.time = Some([hour, minute, second, moment.microsecond]);
+        (self.zone, self.is_timestamp) = (Some(moment.zone), true);
+    }
+
+    fn warn_of_overflow(&mut self, end: usize) {
+        if self.time.is_some_and(|[hour, minute, second, _]| hour > 23 || minute > 59 || second > 59) {
+            self.warnings.push((end, "The parsed time was invalid"));
+        }
+        if let (Some(month), Some(day)) = (self.month, self.day)
+            && !is_valid_date(self.year.unwrap_or(2000), month, day)
+        {
+            self.warnings.push((end, "The parsed date was invalid"));
+        }
+    }
+
+    /// `(text) at position 1 (x): reason`
+    pub fn first_error(&self, source: &[u8]) -> Option<Vec<u8>> {
+        let &(position, reason) = self.errors.first()?;
+        let byte = source.trim_ascii().get(position).copied().unwrap_or(b' ');
+        Some(text!["(", source, ") at position ", position, " (", vec![byte], "): ", reason])
+    }
+
+    /// As `getLastErrors` gives them.
+    pub fn complaints(&self) -> Option<Array> {
+        if self.errors.is_empty() && self.warnings.is_empty() {
+            return None;
+        }
+        let mut report = Array::new();
+        for (noun, complaints) in [("warning", &self.warnings), ("error", &self.errors)] {
+            let mut by_position = Array::new();
+            complaints.iter().for_each(|&(position, reason)| by_position.set(position as i64, reason));
+            report.set_named(text![noun, "_count"], complaints.len());
+            report.set_named(text![noun, "s"], by_position);
+        }
+        Some(report)
+    }
+}

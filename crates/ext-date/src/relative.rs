@@ -1,0 +1,93 @@
+//! Relative dates, such as "+1 week" and "last friday of next month".
+
+use crate::calendar::{Civil, clock_seconds};
+use crate::moment::Moment;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unit {
+    Years,
+    Months,
+    Days,
+    Hours,
+    Minutes,
+    Seconds,
+    Microseconds,
+    WorkingDays,
+}
+
+/// Which of the days with a given name is meant.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Seek {
+    AfterToday,
+    FromToday,
+    /// Weeks run from Monday to Sunday.
+    WithinWeek,
+}
+
+/// Counting starts from an end of the month that the years and months lead to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Anchor {
+    FirstDay,
+    LastDay,
+    WeekdayFromStart,
+    WeekdayFromEnd,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Relative {
+    /// By [`Unit`].
+    pub amounts: [i64; 8],
+    pub counts_working_days: bool,
+    pub weekday: Option<i64>,
+    pub seek: Option<Seek>,
+    pub anchor: Option<Anchor>,
+}
+
+fn add_working_days(civil: Civil, count: i64) -> Civil {
+    let since_monday = (civil.weekday() + 6) % 7;
+    // A weekend counts as its Friday when going forward, and otherwise as the Monday after it.
+    let start = if since_monday < 5 { since_monday } else { 4 + i64::from(count <= 0) };
+    let target = count.wrapping_add(start);
+    civil.plus(0, 0, target.div_euclid(5).wrapping_mul(7).wrapping_add(target.rem_euclid(5) - since_monday))
+}
+
+impl Relative {
+    pub fn add(&mut self, unit: Unit, amount: i64) {
+        self.amounts[unit as usize] = self.amounts[unit as usize].wrapping_add(amount);
+        self.counts_working_days |= unit == Unit::WorkingDays;
+    }
+
+    pub fn negated(self) -> Self {
+        Self { amounts: self.amounts.map(i64::wrapping_neg), ..self }
+    }
+
+    fn days_to_weekday(&self, today: i64) -> i64 {
+        let Some(wanted) = self.weekday else { return 0 };
+        match self.seek {
+            Some(Seek::WithinWeek) => (wanted + 6) % 7 - (today + 6) % 7,
+            Some(Seek::AfterToday) if wanted == today && self.amounts[Unit::Days as usize] >= 0 => 7,
+            _ => (wanted - today).rem_euclid(7),
+        }
+    }
+
+    /// Years, months and days move the calendar; smaller units are time that passes.
+    pub fn apply(&self, mut civil: Civil, moment: &mut Moment) {
+        let [years, mut months, days, hours, minutes, seconds, microseconds, working_days] = self.amounts;
+        match self.anchor {
+            Some(anchor @ (Anchor::WeekdayFromStart | Anchor::WeekdayFromEnd)) => {
+                let months = std::mem::take(&mut months).wrapping_add((anchor == Anchor::WeekdayFromEnd).into());
+                civil = Civil { day: 1, ..civil }.plus(0, months, 0);
+            }
+            Some(_) => civil.day = 1,
+            None => {}
+        }
+        civil = civil.plus(0, 0, self.days_to_weekday(civil.weekday())).normalized().plus(years, months, days);
+        match self.anchor {
+            Some(Anchor::FirstDay) => civil.day = 1,
+            Some(Anchor::LastDay) => civil = Civil { day: 0, ..civil }.plus(0, 1, 0),
+            _ => {}
+        }
+        moment.set_civil(if self.counts_working_days { add_working_days(civil, working_days) } else { civil });
+        moment.advance(clock_seconds(hours, minutes, seconds), microseconds);
+    }
+}

@@ -1,0 +1,8 @@
+<?php
+
+function getenv(?string $name = null, bool $local_only = false): array|string|false {}
+function putenv(string $assignment): bool {}
+function getmypid(): int|false {}
+function php_uname(string $mode = "a"): string {}
+function gethostname(): string|false {}
+function escapeshellarg(string $arg): string {}

@@ -1,0 +1,3 @@
+<?php
+
+function preg_quote(string $str, ?string $delimiter = null): string {}
