@@ -45,13 +45,24 @@ fn make_timestamp(zone: Zone, hour: i64, [minute, second, month, day, year]: [Op
 }
 
 pub(crate) fn mktime(
-    engine: &mut Engine, hour: i64, minute: Option<i64>, second: Option<i64>, month: Option<i64>, day: Option<i64>, year: Option<i64>,
+    engine: &mut Engine,
+    hour: i64,
+    minute: Option<i64>,
+    second: Option<i64>,
+    month: Option<i64>,
+    day: Option<i64>,
+    year: Option<i64>,
 ) -> i64 {
     make_timestamp(default_zone(engine), hour, [minute, second, month, day, year])
 }
 
 pub(crate) fn gmmktime(
-    hour: i64, minute: Option<i64>, second: Option<i64>, month: Option<i64>, day: Option<i64>, year: Option<i64>,
+    hour: i64,
+    minute: Option<i64>,
+    second: Option<i64>,
+    month: Option<i64>,
+    day: Option<i64>,
+    year: Option<i64>,
 ) -> i64 {
     make_timestamp(Zone::UTC, hour, [minute, second, month, day, year])
 }

@@ -56,7 +56,8 @@ impl Interval {
         let is_inverted = to.instant() < from.instant();
         let (early, late) = if is_inverted { (to, from) } else { (from, to) };
         // Within one region, whole days are counted on the wall clock.
-        let shares_region = matches!((&early.zone, &late.zone), (Zone::Region(one), Zone::Region(other)) if one == other);
+        let shares_region =
+            matches!((&early.zone, &late.zone), (Zone::Region(one), Zone::Region(other)) if one == other);
         let is_long = late.timestamp.abs_diff(early.timestamp) >= DAY as u64;
         let on_early_clock = Civil::from_seconds(late.timestamp.wrapping_add(early.offset()));
         let is_a_wall_day = late.civil().seconds().abs_diff(early.civil().seconds()) >= DAY as u64;
@@ -64,7 +65,8 @@ impl Interval {
         if shares_region && (is_long || is_a_wall_day) {
             end = late.civil();
         }
-        let time_of_day = |civil: Civil, moment: &Moment| civil.seconds().rem_euclid(DAY) * MILLION + moment.microsecond;
+        let time_of_day =
+            |civil: Civil, moment: &Moment| civil.seconds().rem_euclid(DAY) * MILLION + moment.microsecond;
         let time = time_of_day(end, late) - time_of_day(start, early);
         let (borrowed_day, time) = (i64::from(time < 0), time.rem_euclid(DAY * MILLION));
         let mut months = (end.year - start.year) * 12 + end.month - start.month;
@@ -75,7 +77,8 @@ impl Interval {
             lender = lender.plus(0, if is_inverted { 1 } else { -1 }, 0).normalized();
         }
         let seconds = time / MILLION;
-        let amounts = [months / 12, months % 12, days, seconds / 3600, seconds / 60 % 60, seconds % 60, time % MILLION, 0];
+        let amounts =
+            [months / 12, months % 12, days, seconds / 3600, seconds / 60 % 60, seconds % 60, time % MILLION, 0];
         let total_days = Some(end.days() - start.days() - borrowed_day);
         Self { span: Relative { amounts, ..Relative::default() }, is_inverted, total_days, source: None }
     }
@@ -96,7 +99,8 @@ impl Interval {
             match (letter, b"ymdhisf".iter().position(|known| known.eq_ignore_ascii_case(&letter))) {
                 (_, Some(unit)) => {
                     let amount = self.span.amounts[unit];
-                    let width = if letter == b'F' { 6 } else { 1 + usize::from(letter.is_ascii_uppercase() && amount >= 0) };
+                    let width =
+                        if letter == b'F' { 6 } else { 1 + usize::from(letter.is_ascii_uppercase() && amount >= 0) };
                     write_number(&mut out, amount, width);
                 }
                 (b'a', _) => out.extend(self.total_days.map_or("(unknown)".into(), |days| days.to_string()).bytes()),

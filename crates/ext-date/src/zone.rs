@@ -30,7 +30,11 @@ const ABBREVIATIONS: &[(&str, i64, bool)] = &[
 pub(crate) enum Zone {
     /// Seconds east of Greenwich.
     Offset(i64),
-    Abbreviation { name: &'static str, offset: i64, is_summer: bool },
+    Abbreviation {
+        name: &'static str,
+        offset: i64,
+        is_summer: bool,
+    },
     Region(TimeZone),
 }
 
@@ -81,7 +85,8 @@ impl Zone {
         if let Some(digits) = signed.strip_prefix(['+', '-']) {
             return Some(Self::Offset(read_offset(digits)? * if signed.starts_with('-') { -1 } else { 1 }));
         }
-        if let Some(&(name, minutes, is_summer)) = ABBREVIATIONS.iter().find(|known| known.0.eq_ignore_ascii_case(text)) {
+        if let Some(&(name, minutes, is_summer)) = ABBREVIATIONS.iter().find(|known| known.0.eq_ignore_ascii_case(text))
+        {
             return Some(Self::Abbreviation { name, offset: minutes * 60, is_summer });
         }
         // The military zones, east and then west.
@@ -155,7 +160,9 @@ pub(crate) fn date_default_timezone_get(engine: &mut Engine) -> String {
 
 pub(crate) fn date_default_timezone_set(engine: &mut Engine, name: &[u8]) -> PhpResult<bool> {
     let Some(zone) = Zone::region(name) else {
-        return engine.raise_in_function(Level::NOTICE, b"", &text!["Timezone ID '", name, "' is invalid"]).map(|()| false);
+        return engine
+            .raise_in_function(Level::NOTICE, b"", &text!["Timezone ID '", name, "' is invalid"])
+            .map(|()| false);
     };
     engine.state::<DefaultZone>().0 = Some(zone);
     Ok(true)

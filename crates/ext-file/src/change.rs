@@ -17,7 +17,13 @@ use crate::path::basename;
 use crate::status::FOLDER;
 use crate::stream::{self, Stream};
 
-pub(crate) fn mkdir(engine: &mut Engine, path: &[u8], mode: i64, recursive: bool, _context: Option<&Resource>) -> PhpResult<bool> {
+pub(crate) fn mkdir(
+    engine: &mut Engine,
+    path: &[u8],
+    mode: i64,
+    recursive: bool,
+    _context: Option<&Resource>,
+) -> PhpResult<bool> {
     refuse_null_bytes(engine, 1, path)?;
     let location = locate(engine, path, false);
     let result = if path.is_empty() && recursive {
@@ -72,7 +78,8 @@ pub(crate) fn copy(engine: &mut Engine, from: &[u8], to: &[u8], context: Option<
         }
     }
     // Opening the target would empty the source.
-    if source.zip(target).is_some_and(|(source, target)| (source.device, source.inode) == (target.device, target.inode)) {
+    if source.zip(target).is_some_and(|(source, target)| (source.device, source.inode) == (target.device, target.inode))
+    {
         return Ok(false);
     }
     let Some(source) = stream::open(engine, from, b"rb", false, context)? else { return Ok(false) };
@@ -114,7 +121,8 @@ pub(crate) fn chmod(engine: &mut Engine, path: &[u8], mode: i64) -> PhpResult<bo
 pub(crate) fn symlink(engine: &mut Engine, target: &[u8], link: &[u8]) -> PhpResult<bool> {
     refuse_null_bytes(engine, 1, target)?;
     refuse_null_bytes(engine, 2, link)?;
-    let result = locate(engine, link, false).creatable().and_then(|link| std::os::unix::fs::symlink(as_path(target), link));
+    let result =
+        locate(engine, link, false).creatable().and_then(|link| std::os::unix::fs::symlink(as_path(target), link));
     Ok(report(engine, b"", result)?.is_some())
 }
 

@@ -31,7 +31,8 @@ pub(crate) fn hrtime(as_number: bool) -> Value {
 }
 
 fn pause(engine: &mut Engine, amount: i64, unit: fn(u64) -> Duration) -> PhpResult<()> {
-    let amount = u64::try_from(amount).map_err(|_| engine.argument_value_error(1, "must be greater than or equal to 0"))?;
+    let amount =
+        u64::try_from(amount).map_err(|_| engine.argument_value_error(1, "must be greater than or equal to 0"))?;
     engine.flush_output();
     std::thread::sleep(unit(amount));
     Ok(())

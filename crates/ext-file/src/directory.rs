@@ -29,7 +29,12 @@ fn list_or_warn(engine: &mut Engine, path: &[u8]) -> PhpResult<std::io::Result<V
     Ok(names)
 }
 
-pub(crate) fn scandir(engine: &mut Engine, path: &[u8], order: i64, _context: Option<&Resource>) -> PhpResult<Option<Array>> {
+pub(crate) fn scandir(
+    engine: &mut Engine,
+    path: &[u8],
+    order: i64,
+    _context: Option<&Resource>,
+) -> PhpResult<Option<Array>> {
     if path.is_empty() {
         return Err(engine.argument_value_error(1, "must not be empty"));
     }
@@ -67,7 +72,9 @@ fn open_handle(engine: &mut Engine, handle: Option<&Resource>) -> PhpResult<Reso
     }
     match handle.cloned().or_else(|| engine.state::<LastOpened>().0.clone()) {
         Some(handle) if handle.contents::<Listing>(engine).is_some() => Ok(handle),
-        Some(handle) if handle.type_name().is_none() => Err(engine.argument_type_error(1, "must be an open stream resource")),
+        Some(handle) if handle.type_name().is_none() => {
+            Err(engine.argument_type_error(1, "must be an open stream resource"))
+        }
         Some(_) => Err(engine.argument_type_error(1, "must be a valid Directory resource")),
         None => Err(engine.type_error("No resource supplied")),
     }
@@ -100,6 +107,8 @@ pub(crate) fn getcwd() -> Option<Vec<u8>> {
 
 pub(crate) fn chdir(engine: &mut Engine, path: &[u8]) -> PhpResult<bool> {
     refuse_null_bytes(engine, 1, path)?;
-    let Err(error) = locate(engine, path, true).real_folder().and_then(std::env::set_current_dir) else { return Ok(true) };
+    let Err(error) = locate(engine, path, true).real_folder().and_then(std::env::set_current_dir) else {
+        return Ok(true);
+    };
     engine.function_warning(text![describe(&error), " (errno ", error.raw_os_error().unwrap_or(0), ")"]).map(|()| false)
 }

@@ -20,7 +20,9 @@ const AVAILABLE_FLAGS: i64 = 0x400010BC;
 pub(crate) fn fnmatch(engine: &mut Engine, pattern: &[u8], name: &[u8], flags: i64) -> PhpResult<bool> {
     refuse_null_bytes(engine, 1, pattern)?;
     refuse_null_bytes(engine, 2, name)?;
-    Ok(fits(engine, "Filename", name)? && fits(engine, "Pattern", pattern)? && wildcard_matches(pattern, name, flags as i32))
+    Ok(fits(engine, "Filename", name)?
+        && fits(engine, "Pattern", pattern)?
+        && wildcard_matches(pattern, name, flags as i32))
 }
 
 fn fits(engine: &mut Engine, noun: &str, path: &[u8]) -> PhpResult<bool> {

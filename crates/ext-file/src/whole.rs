@@ -36,7 +36,8 @@ pub(crate) fn file_get_contents(
 
 /// The file is emptied only once the lock is held.
 fn lock_and_empty(engine: &mut Engine, stream: &mut Stream, empties: bool) -> PhpResult<bool> {
-    let is_locked = stream.descriptor().is_some_and(|file| rustix::fs::flock(file, FlockOperation::LockExclusive).is_ok());
+    let is_locked =
+        stream.descriptor().is_some_and(|file| rustix::fs::flock(file, FlockOperation::LockExclusive).is_ok());
     Ok(is_locked && (!empties || stream.truncate(engine, 0)?))
 }
 
@@ -65,7 +66,13 @@ pub(crate) fn file_put_contents(
         },
         _ => engine.to_string(data)?,
     };
-    let mode = if appends { b"ab" } else if locks { b"cb" } else { b"wb" };
+    let mode = if appends {
+        b"ab"
+    } else if locks {
+        b"cb"
+    } else {
+        b"wb"
+    };
     let Some(file) = stream::open(engine, path, mode, flags & USE_INCLUDE_PATH != 0, context)? else { return Ok(None) };
     if locks && !with_stream(engine, &file, |engine, stream| lock_and_empty(engine, stream, !appends))? {
         return engine.function_warning("Exclusive locks may only be set for regular files").map(|()| None);
@@ -75,14 +82,20 @@ pub(crate) fn file_put_contents(
     }
     match with_stream(engine, &file, |engine, stream| stream.write(engine, &bytes))? {
         Some(written) if written < bytes.len() => {
-            let complaint = text!["Only ", written, " of ", bytes.len(), " bytes written, possibly out of free disk space"];
+            let complaint =
+                text!["Only ", written, " of ", bytes.len(), " bytes written, possibly out of free disk space"];
             engine.function_warning(complaint).map(|()| None)
         }
         written => Ok(written),
     }
 }
 
-pub(crate) fn file(engine: &mut Engine, path: &[u8], flags: i64, context: Option<&Resource>) -> PhpResult<Option<Array>> {
+pub(crate) fn file(
+    engine: &mut Engine,
+    path: &[u8],
+    flags: i64,
+    context: Option<&Resource>,
+) -> PhpResult<Option<Array>> {
     if flags & !(USE_INCLUDE_PATH | IGNORE_NEW_LINES | SKIP_EMPTY_LINES | NO_DEFAULT_CONTEXT) != 0 {
         return Err(engine.argument_value_error(2, "must be a valid flag value"));
     }

@@ -17,7 +17,11 @@ fn property(engine: &mut Engine, token: &Object, slot: u32) -> PhpResult<Value> 
     let value = token.slot(slot).into_dereferenced();
     if value.is_undefined() {
         let name = PROPERTIES[slot as usize];
-        return Err(engine.error(text!["Typed property PhpToken::$", name, " must not be accessed before initialization"]));
+        return Err(engine.error(text![
+            "Typed property PhpToken::$",
+            name,
+            " must not be accessed before initialization"
+        ]));
     }
     Ok(value)
 }

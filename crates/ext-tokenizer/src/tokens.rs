@@ -60,7 +60,8 @@ pub(crate) fn list_tokens(
         let text = if is_usual { spelling.clone() } else { Str::new(bytes) };
         list.push(convert(engine, Numbered { id, text, line, position: token.start })?);
         if !is_usual {
-            let ends_line = |&at: &usize| source[at] == b'\n' || source[at] == b'\r' && source.get(at + 1) != Some(&b'\n');
+            let ends_line =
+                |&at: &usize| source[at] == b'\n' || source[at] == b'\r' && source.get(at + 1) != Some(&b'\n');
             line += token.range().filter(ends_line).count() as i64;
         }
     }

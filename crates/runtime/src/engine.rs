@@ -29,6 +29,18 @@ pub struct Executor {
     pub run: unsafe fn(&mut Engine, Frame) -> PhpResult<Value>,
     /// Includes a file, as `include` or `include_once` would; `None` if there is no such file.
     pub include: fn(&mut Engine, &Str, bool) -> PhpResult<Option<Value>>,
+    /// Looks inside a generator or a fiber.
+    pub inspect: fn(&mut Engine, &crate::Object) -> Activity,
+}
+
+/// What a generator or fiber is doing. It holds only until PHP code next runs.
+#[derive(Default)]
+pub struct Activity {
+    /// Innermost first; none once it has ended, or before a fiber starts.
+    pub frames: Vec<Frame>,
+    pub callee: Option<Callee>,
+    /// The innermost generator that a generator delegates to.
+    pub delegate: Option<crate::Object>,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -38,7 +38,7 @@ pub use class::{Class, ClassConstant, Handlers, ObjectExt, Property, Purpose};
 pub use constant::Constant;
 pub use constant_expression::Context;
 pub use convert::{is_true, type_name, value_name};
-pub use engine::{CompileFailure, CompileOptions, Compiler, Engine, Executor};
+pub use engine::{Activity, CompileFailure, CompileOptions, Compiler, Engine, Executor};
 pub use errors::{Level, PhpResult, Thrown, Unwinding};
 pub use iteration::Iteration;
 pub use lifecycle::Collector;

@@ -39,6 +39,8 @@ struct Fiber {
     yielder: Cell<*const Yielder<Transfer, Transfer>>,
     /// Its outermost frame: a stand-in for the call that last resumed it, which links it into stack traces.
     bottom: Cell<Option<Frame>>,
+    /// Its innermost frame, while it is suspended or waiting.
+    top: Cell<Option<Frame>>,
     returned: ValueCell,
     is_being_destroyed: Cell<bool>,
 }
@@ -105,6 +107,18 @@ fn state(object: &Object) -> &Fiber {
     unsafe { &*object.payload_unchecked() }
 }
 
+pub(crate) fn activity(engine: &Engine, object: &Object) -> opline_runtime::Activity {
+    let fiber = state(object);
+    let top = match fiber.status.get() {
+        Status::Running => engine.frame,
+        Status::Suspended | Status::Waiting => fiber.top.get(),
+        _ => None,
+    };
+    let frames = std::iter::successors(top, |frame| frame.caller());
+    let frames = frames.take_while(|&frame| Some(frame) != fiber.bottom.get()).collect();
+    opline_runtime::Activity { frames, callee: fiber.callee.borrow().clone(), delegate: None }
+}
+
 fn refuse(engine: &mut Engine, message: &str) -> Thrown {
     engine.throw("FiberError", message)
 }
@@ -120,11 +134,15 @@ fn switch_to(engine: &mut Engine, this: &Object, sent: Transfer) -> Transfer {
         (*bottom.header()).function = resumer.unwrap_or(bottom).function();
     }
     let outer = engine.state::<Fibers>().current.replace(this.clone());
-    outer.iter().for_each(|outer| state(outer).status.set(Status::Waiting));
+    if let Some(outer) = outer.as_ref().map(state) {
+        outer.status.set(Status::Waiting);
+        outer.top.set(engine.frame);
+    }
     fiber.status.set(Status::Running);
     let context = Context::save(engine);
     // The fiber uses the engine through a pointer of its own, so nothing about it may be assumed across the switch.
     let outcome = std::hint::black_box((&mut coroutine, &mut *engine)).0.resume(sent);
+    fiber.top.set(engine.frame);
     context.restore(engine);
     outer.iter().for_each(|outer| state(outer).status.set(Status::Running));
     engine.state::<Fibers>().current = outer;

@@ -54,8 +54,12 @@ impl Machine {
 /// As for [`Engine::new`].
 pub unsafe fn new_engine(extensions: &'static [&'static Extension]) -> Box<Engine> {
     static NOTHING: [Option<BuiltinFn>; 1] = [Some(|_, _| Ok(Value::NULL))];
-    let executor =
-        Executor { prepare: crate::lower::prepare, run: crate::dispatch::run, include: crate::load::include_if_found };
+    let executor = Executor {
+        prepare: crate::lower::prepare,
+        run: crate::dispatch::run,
+        include: crate::load::include_if_found,
+        inspect,
+    };
     let mut engine = Engine::new(executor, extensions);
     let outline = Outline { functions: vec![FunctionDecl::default()], ..Outline::default() };
     let unit = engine.new_unit("".into(), outline, Bodies::Builtin { extension: "Core", functions: &NOTHING });
@@ -66,4 +70,13 @@ pub unsafe fn new_engine(extensions: &'static [&'static Extension]) -> Box<Engin
         engine.keep(Machine { no_constructor, tier: OnceCell::new(), generator_class: Cell::new(None), site_cache });
     engine.executor_state = std::ptr::from_ref(machine).cast();
     engine
+}
+
+fn inspect(engine: &mut Engine, coroutine: &opline_runtime::Object) -> opline_runtime::Activity {
+    if crate::generator::is_generator(engine, coroutine) {
+        // SAFETY: it is a generator.
+        unsafe { crate::generator::Generator::of(coroutine) }.activity()
+    } else {
+        crate::fiber::activity(engine, coroutine)
+    }
 }

@@ -22,7 +22,10 @@ pub(crate) const DATE_INTERVAL_HANDLERS: Handlers = Handlers {
     }),
     write_property: Some(write_field),
     compare: Some(|engine, left, right| {
-        if [left, right].iter().all(|side| side.as_object().is_some_and(|side| peek::<Interval>(engine, side).is_some())) {
+        if [left, right]
+            .iter()
+            .all(|side| side.as_object().is_some_and(|side| peek::<Interval>(engine, side).is_some()))
+        {
             return engine.warn("Cannot compare DateInterval objects").map(|()| Some(Ordering::Greater));
         }
         Ok(None)
@@ -56,7 +59,9 @@ impl Interval {
     /// The error is where and why the text is wrong.
     fn from_relative_date(text: &[u8]) -> Result<Self, Vec<u8>> {
         let parsed = parse(text);
-        parsed.first_error(text).map_or(Ok(Self { span: parsed.relative, source: Some(text.to_vec()), ..Self::default() }), Err)
+        parsed
+            .first_error(text)
+            .map_or(Ok(Self { span: parsed.relative, source: Some(text.to_vec()), ..Self::default() }), Err)
     }
 }
 
@@ -65,7 +70,8 @@ fn read_field(engine: &Engine, object: &Object, name: &[u8]) -> Option<Value> {
 }
 
 fn write_field(engine: &mut Engine, object: &Object, name: &Str, value: &Value) -> PhpResult<Option<()>> {
-    let (Some(mut interval), Some(index @ ..DAYS)) = (peek::<Interval>(engine, object).cloned(), field_named(name)) else {
+    let (Some(mut interval), Some(index @ ..DAYS)) = (peek::<Interval>(engine, object).cloned(), field_named(name))
+    else {
         return Ok(None);
     };
     interval.set_field(index, engine.to_float(value)?);
@@ -93,7 +99,9 @@ impl Contents for Interval {
         let mut interval = Self::default();
         for index in 0..=DAYS {
             match fields.get_named(Self::FIELDS[index]) {
-                Some(value) if value.as_bool() != Some(false) => interval.set_field(index, value.as_number()?.to_float()),
+                Some(value) if value.as_bool() != Some(false) => {
+                    interval.set_field(index, value.as_number()?.to_float())
+                }
                 _ => {}
             }
         }
@@ -102,15 +110,17 @@ impl Contents for Interval {
 }
 
 pub(crate) fn construct(engine: &mut Engine, this: &Object, duration: &[u8]) -> PhpResult<()> {
-    let interval = Interval::parse(duration)
-        .ok_or_else(|| engine.throw("DateMalformedIntervalStringException", text!["Unknown or bad format (", duration, ")"]))?;
+    let interval = Interval::parse(duration).ok_or_else(|| {
+        engine.throw("DateMalformedIntervalStringException", text!["Unknown or bad format (", duration, ")"])
+    })?;
     store(engine, this, interval);
     Ok(())
 }
 
 pub(crate) fn create_from_date_string(engine: &mut Engine, text: &[u8]) -> PhpResult<Object> {
-    let interval = Interval::from_relative_date(text)
-        .map_err(|error| engine.throw("DateMalformedIntervalStringException", text!["Unknown or bad format ", error]))?;
+    let interval = Interval::from_relative_date(text).map_err(|error| {
+        engine.throw("DateMalformedIntervalStringException", text!["Unknown or bad format ", error])
+    })?;
     wrap(engine, "DateInterval", interval)
 }
 

@@ -56,7 +56,8 @@ fn builtin_ancestor(object: &Object) -> Str {
 fn load<T: Contents>(engine: &mut Engine, object: &Object) -> PhpResult<T> {
     peek(engine, object).cloned().ok_or_else(|| {
         let class = object.class();
-        let origin = if class.is_builtin() { Vec::new() } else { text![" (inheriting ", builtin_ancestor(object), ")"] };
+        let origin =
+            if class.is_builtin() { Vec::new() } else { text![" (inheriting ", builtin_ancestor(object), ")"] };
         let complaint = " has not been correctly initialized by calling parent::__construct() in its constructor";
         engine.throw("DateObjectError", text!["Object of type ", class.display_name(), origin, complaint])
     })

@@ -39,7 +39,9 @@ fn compare(engine: &mut Engine, left: &Value, right: &Value) -> PhpResult<Option
     };
     match [left, right].map(|object| peek(engine, object).map(Moment::instant)) {
         [Some(left), Some(right)] => Ok(Some(left.cmp(&right))),
-        _ => Err(engine.throw("DateObjectError", "Trying to compare an incomplete DateTime or DateTimeImmutable object")),
+        _ => {
+            Err(engine.throw("DateObjectError", "Trying to compare an incomplete DateTime or DateTimeImmutable object"))
+        }
     }
 }
 
@@ -74,7 +76,11 @@ pub(crate) fn date_create(engine: &mut Engine, text: &[u8], zone: Option<&Object
     create(engine, "DateTime", &parse(text), zone)
 }
 
-pub(crate) fn date_create_immutable(engine: &mut Engine, text: &[u8], zone: Option<&Object>) -> PhpResult<Option<Object>> {
+pub(crate) fn date_create_immutable(
+    engine: &mut Engine,
+    text: &[u8],
+    zone: Option<&Object>,
+) -> PhpResult<Option<Object>> {
     create(engine, "DateTimeImmutable", &parse(text), zone)
 }
 
@@ -85,17 +91,32 @@ fn read_by_format(engine: &mut Engine, format: &[u8], text: &[u8]) -> PhpResult<
     Ok(parse_by_format(format, text))
 }
 
-pub(crate) fn date_create_from_format(engine: &mut Engine, format: &[u8], text: &[u8], zone: Option<&Object>) -> PhpResult<Option<Object>> {
+pub(crate) fn date_create_from_format(
+    engine: &mut Engine,
+    format: &[u8],
+    text: &[u8],
+    zone: Option<&Object>,
+) -> PhpResult<Option<Object>> {
     let parsed = read_by_format(engine, format, text)?;
     create(engine, "DateTime", &parsed, zone)
 }
 
-pub(crate) fn date_create_immutable_from_format(engine: &mut Engine, format: &[u8], text: &[u8], zone: Option<&Object>) -> PhpResult<Option<Object>> {
+pub(crate) fn date_create_immutable_from_format(
+    engine: &mut Engine,
+    format: &[u8],
+    text: &[u8],
+    zone: Option<&Object>,
+) -> PhpResult<Option<Object>> {
     let parsed = read_by_format(engine, format, text)?;
     create(engine, "DateTimeImmutable", &parsed, zone)
 }
 
-pub(crate) fn create_from_format(engine: &mut Engine, format: &[u8], text: &[u8], zone: Option<&Object>) -> PhpResult<Option<Object>> {
+pub(crate) fn create_from_format(
+    engine: &mut Engine,
+    format: &[u8],
+    text: &[u8],
+    zone: Option<&Object>,
+) -> PhpResult<Option<Object>> {
     let parsed = read_by_format(engine, format, text)?;
     resolve(engine, &parsed, zone)?.map(|moment| wrap_in_called_class(engine, moment)).transpose()
 }
@@ -117,7 +138,8 @@ pub(crate) fn create_from_timestamp(engine: &mut Engine, timestamp: &Value) -> P
     let mut moment = Moment::at(timestamp.as_int().unwrap_or(0), Zone::Offset(0));
     if let Some(float) = timestamp.as_float() {
         if !(i64::MIN as f64..i64::MAX as f64).contains(&float) {
-            let complaint = text!["must be a finite number between ", i64::MIN, " and ", i64::MAX, ".999999, ", float, " given"];
+            let complaint =
+                text!["must be a finite number between ", i64::MIN, " and ", i64::MAX, ".999999, ", float, " given"];
             return Err(engine.argument_error("DateRangeError", 1, complaint));
         }
         moment.advance(float as i64, (float.fract() * 1e6).round() as i64);
@@ -217,7 +239,14 @@ pub(crate) fn set_timezone(engine: &mut Engine, this: &Object, zone: &Object) ->
     change(engine, this, |moment| moment.zone = zone)
 }
 
-pub(crate) fn set_time(engine: &mut Engine, this: &Object, hour: i64, minute: i64, second: i64, microsecond: i64) -> PhpResult<Object> {
+pub(crate) fn set_time(
+    engine: &mut Engine,
+    this: &Object,
+    hour: i64,
+    minute: i64,
+    second: i64,
+    microsecond: i64,
+) -> PhpResult<Object> {
     change(engine, this, |moment| {
         moment.set_civil(Civil { hour, minute, second, ..moment.civil() });
         moment.advance(0, microsecond.wrapping_sub(moment.microsecond));
@@ -228,7 +257,13 @@ pub(crate) fn set_date(engine: &mut Engine, this: &Object, year: i64, month: i64
     change(engine, this, |moment| moment.set_civil(Civil { year, month, day, ..moment.civil() }))
 }
 
-pub(crate) fn set_iso_date(engine: &mut Engine, this: &Object, year: i64, week: i64, weekday: i64) -> PhpResult<Object> {
+pub(crate) fn set_iso_date(
+    engine: &mut Engine,
+    this: &Object,
+    year: i64,
+    week: i64,
+    weekday: i64,
+) -> PhpResult<Object> {
     change(engine, this, |moment| moment.set_civil(moment.civil().on_iso_date(year, week, weekday)))
 }
 
@@ -238,7 +273,11 @@ pub(crate) fn set_timestamp(engine: &mut Engine, this: &Object, timestamp: i64) 
 
 pub(crate) fn set_microsecond(engine: &mut Engine, this: &Object, microsecond: i64) -> PhpResult<Object> {
     if !(0..MILLION).contains(&microsecond) {
-        return Err(engine.argument_error("DateRangeError", 1, text!["must be between 0 and 999999, ", microsecond, " given"]));
+        return Err(engine.argument_error(
+            "DateRangeError",
+            1,
+            text!["must be between 0 and 999999, ", microsecond, " given"],
+        ));
     }
     change(engine, this, |moment| moment.microsecond = microsecond)
 }

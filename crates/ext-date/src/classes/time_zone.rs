@@ -10,7 +10,17 @@ use crate::zone::{Zone, nearest_known};
 
 /// In the order of their bits.
 const GROUPS: [&str; 11] = [
-    "Africa/", "America/", "Antarctica/", "Arctic/", "Asia/", "Atlantic/", "Australia/", "Europe/", "Indian/", "Pacific/", "UTC",
+    "Africa/",
+    "America/",
+    "Antarctica/",
+    "Arctic/",
+    "Asia/",
+    "Atlantic/",
+    "Australia/",
+    "Europe/",
+    "Indian/",
+    "Pacific/",
+    "UTC",
 ];
 const ALL_WITH_OLD_NAMES: i64 = 4095;
 const PER_COUNTRY: i64 = 4096;
@@ -42,7 +52,11 @@ fn compare(engine: &mut Engine, left: &Value, right: &Value) -> PhpResult<Option
     if left.kind() != right.kind() {
         engine.warn("Trying to compare different kinds of DateTimeZone objects")?;
     }
-    Ok(Some(if left.kind() == right.kind() && left.name() == right.name() { Ordering::Equal } else { Ordering::Greater }))
+    Ok(Some(if left.kind() == right.kind() && left.name() == right.name() {
+        Ordering::Equal
+    } else {
+        Ordering::Greater
+    }))
 }
 
 /// The inner error is the text of a complaint.
@@ -81,7 +95,8 @@ pub(crate) fn get_transitions(engine: &mut Engine, this: &Object, start: i64, en
     let zone = load(engine, this)?;
     let Zone::Region(rules) = &zone else { return Ok(None) };
     let changes = rules.following(nearest_known(start)).map(|change| change.timestamp().as_second());
-    let timestamps = [start].into_iter().chain(changes.filter(|&change| change > start).take_while(|&change| change < end));
+    let timestamps =
+        [start].into_iter().chain(changes.filter(|&change| change > start).take_while(|&change| change < end));
     let describe = |timestamp| {
         let ((abbreviation, is_summer), mut fields) = (zone.season_at(timestamp), Array::new());
         fields.set_named("ts", timestamp);
@@ -104,7 +119,9 @@ pub(crate) fn list_identifiers(engine: &mut Engine, groups: i64, country: Option
         let location = jiff::tz::TimeZone::get(name).ok().and_then(|zone| zone.location());
         match groups {
             ALL_WITH_OLD_NAMES => true,
-            PER_COUNTRY => location.zip(country).is_some_and(|(at, code)| code.eq_ignore_ascii_case(at.country().as_bytes())),
+            PER_COUNTRY => {
+                location.zip(country).is_some_and(|(at, code)| code.eq_ignore_ascii_case(at.country().as_bytes()))
+            }
             _ if location.is_none() && name != "UTC" => false,
             _ => GROUPS.iter().enumerate().any(|(bit, prefix)| groups >> bit & 1 == 1 && name.starts_with(prefix)),
         }

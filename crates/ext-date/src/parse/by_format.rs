@@ -88,8 +88,16 @@ impl Parsed {
             b'g' | b'h' | b'G' | b'H' => self.store_time(0, pair, "A two digit hour could not be found"),
             b'i' => self.store_time(1, exactly(2), "A two digit minute could not be found"),
             b's' => self.store_time(2, exactly(2), "A two digit second could not be found"),
-            b'u' => self.store_time(3, words::fraction(&text[..text.len().min(6)]), "A six digit microsecond could not be found"),
-            b'v' => self.store_time(3, words::fraction(&text[..text.len().min(3)]), "A three digit millisecond could not be found"),
+            b'u' => self.store_time(
+                3,
+                words::fraction(&text[..text.len().min(6)]),
+                "A six digit microsecond could not be found",
+            ),
+            b'v' => self.store_time(
+                3,
+                words::fraction(&text[..text.len().min(3)]),
+                "A three digit millisecond could not be found",
+            ),
             b'a' | b'A' => {
                 let hour = self.time.ok_or("Meridian can only come after an hour has been found")?[0];
                 one_if(hour <= 12, "Hour cannot be higher than 12")?;

@@ -39,7 +39,8 @@ pub(crate) struct Parsed {
 impl Parsed {
     fn overlay(&self, moment: &mut Moment, time: Option<[i64; 4]>) -> Civil {
         let base = moment.civil();
-        let [hour, minute, second, microsecond] = time.unwrap_or([base.hour, base.minute, base.second, moment.microsecond]);
+        let [hour, minute, second, microsecond] =
+            time.unwrap_or([base.hour, base.minute, base.second, moment.microsecond]);
         moment.microsecond = microsecond;
         let (year, month) = (self.year.unwrap_or(base.year), self.month.unwrap_or(base.month));
         Civil { year, month, day: self.day.unwrap_or(base.day), hour, minute, second }

@@ -107,7 +107,9 @@ pub(super) fn search(pattern: &[u8], text: &[u8], position: usize, fields: &mut 
             }
         }
         [b'$', pattern @ ..] if rest.is_empty() => search(pattern, text, position, fields, best),
-        [b'!', pattern @ ..] if matches!(rest, [] | [b' ' | b'\t', ..]) => search(pattern, text, position, fields, best),
+        [b'!', pattern @ ..] if matches!(rest, [] | [b' ' | b'\t', ..]) => {
+            search(pattern, text, position, fields, best)
+        }
         [b'$' | b'!', ..] => {}
         [byte, pattern @ ..] if rest.first().is_some_and(|next| next.eq_ignore_ascii_case(byte)) => {
             search(pattern, text, position + 1, fields, best);

@@ -145,7 +145,9 @@ impl Reader {
     }
 
     fn take_date(&mut self, found: &Match) {
-        let year = found.field(b"y2YX").map(|year| if year.length < 4 && year.value < 100 { widen_year(year.value) } else { year.value });
+        let year = found
+            .field(b"y2YX")
+            .map(|year| if year.length < 4 && year.value < 100 { widen_year(year.value) } else { year.value });
         let (month, day) = (found.value(b"mMbB"), found.value(b"dD"));
         if year.is_none() && month.is_none() {
             return;

@@ -43,7 +43,8 @@ fn with_plural(text: &[u8], (length, value): (usize, i64)) -> (usize, i64) {
 /// As many digits as there are, up to `most`.
 pub(super) fn digits(text: &[u8], most: usize) -> Found {
     let length = text.iter().take(most).take_while(|byte| byte.is_ascii_digit()).count();
-    let value = text[..length].iter().try_fold(0_i64, |value, digit| value.checked_mul(10)?.checked_add((digit - b'0').into()));
+    let value =
+        text[..length].iter().try_fold(0_i64, |value, digit| value.checked_mul(10)?.checked_add((digit - b'0').into()));
     value.filter(|_| length > 0).map(|value| (length, value))
 }
 
@@ -86,7 +87,10 @@ pub(super) fn direction(text: &[u8]) -> Found {
 }
 
 pub(super) fn ordinal(text: &[u8]) -> Found {
-    let ordinals = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh", "twelfth"];
+    let ordinals = [
+        "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh",
+        "twelfth",
+    ];
     longest(text, ordinals.into_iter().zip(1..).chain([("eight", 8)])).or_else(|| direction(text))
 }
 
@@ -96,7 +100,8 @@ pub(super) fn has_day_suffix(text: &[u8]) -> bool {
 
 /// The value is the hours that it adds.
 pub(super) fn meridian(text: &[u8]) -> Found {
-    let spellings = [("am", 0), ("a.m", 0), ("am.", 0), ("a.m.", 0), ("pm", 12), ("p.m", 12), ("pm.", 12), ("p.m.", 12)];
+    let spellings =
+        [("am", 0), ("a.m", 0), ("am.", 0), ("a.m.", 0), ("pm", 12), ("p.m", 12), ("pm.", 12), ("p.m.", 12)];
     longest(text, spellings.into_iter())
 }
 

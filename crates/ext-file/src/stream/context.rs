@@ -19,7 +19,10 @@ pub(crate) fn choose_context(engine: &mut Engine, given: Option<&Resource>) -> P
         Some(context) if context.contents::<Options>(engine).is_some() => Ok(context),
         Some(_) => {
             let function = engine.frame.map(|frame| frame.function().qualified_name()).unwrap_or_default();
-            Err(engine.type_error(opline_runtime::text![function, "(): supplied resource is not a valid Stream-Context resource"]))
+            Err(engine.type_error(opline_runtime::text![
+                function,
+                "(): supplied resource is not a valid Stream-Context resource"
+            ]))
         }
         None => {
             let context = new_context(engine);
@@ -95,7 +98,11 @@ pub(crate) fn stream_context_get_options(engine: &mut Engine, context: &Resource
 }
 
 /// Of the parameters, only `options` matters: no wrapper sends notifications.
-pub(crate) fn stream_context_create(engine: &mut Engine, options: Option<&Array>, parameters: Option<&Array>) -> PhpResult<Resource> {
+pub(crate) fn stream_context_create(
+    engine: &mut Engine,
+    options: Option<&Array>,
+    parameters: Option<&Array>,
+) -> PhpResult<Resource> {
     let context = new_context(engine);
     let more_options = parameters.and_then(|parameters| parameters.get_named("options")?.as_array());
     for options in options.into_iter().chain(more_options) {

@@ -67,7 +67,12 @@ pub(crate) fn fstat(engine: &mut Engine, stream: &Resource) -> PhpResult<Option<
     with_stream(engine, stream, |engine, stream| Ok(stream.status(engine)?.map(Status::to_array)))
 }
 
-pub(crate) fn flock(engine: &mut Engine, stream: &Resource, operation: i64, would_block: Option<&Reference>) -> PhpResult<bool> {
+pub(crate) fn flock(
+    engine: &mut Engine,
+    stream: &Resource,
+    operation: i64,
+    would_block: Option<&Reference>,
+) -> PhpResult<bool> {
     let result = with_stream(engine, stream, |engine, stream| {
         let operation = match (operation & 3, operation & LOCK_WITHOUT_BLOCKING != 0) {
             (0, _) => return Err(engine.argument_value_error(2, "must be one of LOCK_SH, LOCK_EX, or LOCK_UN")),

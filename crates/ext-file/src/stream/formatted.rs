@@ -57,7 +57,8 @@ pub(crate) fn fgetcsv(
 
 fn write_field(line: &mut Vec<u8>, dialect: Dialect, field: &[u8]) {
     let is_special = |byte: &u8| {
-        [dialect.separator, dialect.enclosure, b'\n', b'\r', b'\t', b' '].contains(byte) || dialect.escape == Some(*byte)
+        [dialect.separator, dialect.enclosure, b'\n', b'\r', b'\t', b' '].contains(byte)
+            || dialect.escape == Some(*byte)
     };
     if !field.iter().any(is_special) {
         return line.extend_from_slice(field);

@@ -140,7 +140,9 @@ impl Stream {
         let outcome = self.device.read(engine, &mut self.buffer[held..]);
         self.buffer.truncate(held + outcome.as_ref().map_or(0, |count| *count));
         self.has_ended = match &outcome {
-            Err(Failure::System(error)) => !matches!(error.raw_os_error(), Some(libc::EAGAIN | libc::EINTR | libc::EBADF)),
+            Err(Failure::System(error)) => {
+                !matches!(error.raw_os_error(), Some(libc::EAGAIN | libc::EINTR | libc::EBADF))
+            }
             outcome => matches!(outcome, Ok(0)),
         };
         self.has_read_failed = self.count_or_notice("Read", size, outcome)?.is_none();

@@ -29,7 +29,13 @@ fn open_flags(mode: &[u8]) -> io::Result<OFlags> {
         Some(b'c') => OFlags::CREATE,
         _ => return Err(io::Error::other(format!("`{}' is not a valid mode for fopen", mode.escape_ascii()))),
     };
-    let access = if mode.contains(&b'+') { OFlags::RDWR } else if creation.is_empty() { OFlags::RDONLY } else { OFlags::WRONLY };
+    let access = if mode.contains(&b'+') {
+        OFlags::RDWR
+    } else if creation.is_empty() {
+        OFlags::RDONLY
+    } else {
+        OFlags::WRONLY
+    };
     Ok(creation | access | if mode.contains(&b'n') { OFlags::NONBLOCK } else { OFlags::empty() })
 }
 
@@ -55,7 +61,8 @@ fn open_php(url: &[u8], name: &[u8], mode: &[u8]) -> io::Result<Stream> {
         b"input" => (Box::new(Memory::read_only(Vec::new())), b"rb"),
         b"memory" => (Box::new(memory), memory_mode),
         name if name.starts_with(b"temp") => {
-            let limit = name.strip_prefix(b"temp/maxmemory:").and_then(|limit| str::from_utf8(limit).ok()?.parse().ok());
+            let limit =
+                name.strip_prefix(b"temp/maxmemory:").and_then(|limit| str::from_utf8(limit).ok()?.parse().ok());
             (Box::new(Temporary::new(memory, limit.unwrap_or(MOST_TEMPORARY_MEMORY))), memory_mode)
         }
         _ => return Err(io::Error::other("This php:// URL is not supported")),
@@ -125,7 +132,8 @@ pub(crate) fn stream_is_local(engine: &mut Engine, stream: &Value) -> PhpResult<
         Some(stream) => with_stream(engine, stream, |_, stream| Ok(stream.uri.clone()))?,
         None => engine.to_string(stream)?,
     };
-    Ok(split_scheme(&url).is_none_or(|(scheme, _)| !matches!(&scheme[..], b"http" | b"https" | b"ftp" | b"ftps" | b"data")))
+    Ok(split_scheme(&url)
+        .is_none_or(|(scheme, _)| !matches!(&scheme[..], b"http" | b"https" | b"ftp" | b"ftps" | b"data")))
 }
 
 /// The engine keeps the first three resource numbers for these.

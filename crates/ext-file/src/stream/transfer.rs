@@ -36,7 +36,12 @@ pub(crate) fn fgets(engine: &mut Engine, stream: &Resource, length: Option<i64>)
     })
 }
 
-pub(crate) fn stream_get_line(engine: &mut Engine, stream: &Resource, length: i64, ending: &[u8]) -> PhpResult<Option<Str>> {
+pub(crate) fn stream_get_line(
+    engine: &mut Engine,
+    stream: &Resource,
+    length: i64,
+    ending: &[u8],
+) -> PhpResult<Option<Str>> {
     let limit = match length {
         ..0 => return Err(engine.argument_value_error(2, "must be greater than or equal to 0")),
         0 => CHUNK,
@@ -55,7 +60,12 @@ pub(crate) fn feof(engine: &mut Engine, stream: &Resource) -> PhpResult<bool> {
     with_stream(engine, stream, |_, stream| Ok(stream.is_at_end()))
 }
 
-pub(crate) fn fwrite(engine: &mut Engine, stream: &Resource, data: &[u8], length: Option<i64>) -> PhpResult<Option<usize>> {
+pub(crate) fn fwrite(
+    engine: &mut Engine,
+    stream: &Resource,
+    data: &[u8],
+    length: Option<i64>,
+) -> PhpResult<Option<usize>> {
     let length = length.map_or(data.len(), |length| length.clamp(0, data.len() as i64) as usize);
     with_stream(engine, stream, |engine, stream| stream.write(engine, &data[..length]))
 }
@@ -90,7 +100,12 @@ pub(crate) fn stream_get_contents(
     with_stream(engine, stream, |engine, stream| stream.read_up_to(engine, length.unwrap_or(-1) as usize)).map(Some)
 }
 
-pub(crate) fn copy_between(engine: &mut Engine, from: &Resource, to: &Resource, limit: usize) -> PhpResult<Option<usize>> {
+pub(crate) fn copy_between(
+    engine: &mut Engine,
+    from: &Resource,
+    to: &Resource,
+    limit: usize,
+) -> PhpResult<Option<usize>> {
     let mut total = 0;
     while total < limit {
         let Some(block) = fread(engine, from, BLOCK.min(limit - total) as i64)? else { return Ok(None) };

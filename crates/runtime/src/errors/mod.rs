@@ -5,7 +5,7 @@ mod report;
 mod trace;
 
 pub use exception::{ExceptionSlot, chain_exceptions, create_exception};
-pub use trace::TraceOptions;
+pub use trace::{TraceOptions, escape_byte};
 
 use crate::{Array, Engine, Object, Str, Value, text};
 

@@ -19,7 +19,7 @@ impl Engine {
         calls.map(|frame| self.trace_entry(frame, options)).collect()
     }
 
-    fn trace_entry(&mut self, frame: Frame, options: TraceOptions) -> Array {
+    pub fn trace_entry(&mut self, frame: Frame, options: TraceOptions) -> Array {
         let mut entry = Array::table_with_capacity(6);
         let mut set =
             |engine: &mut Self, key: &str, value: Value| entry.set(Key::String(&engine.intern(key.as_bytes())), value);
@@ -129,7 +129,7 @@ impl Engine {
             View::String(string) => {
                 let limit = self.setting("zend.exception_string_param_max_len").unwrap_or_default();
                 let shown = &string[..string.len().min(opline_scalar::string_to_int(&limit) as usize)];
-                let escaped: Vec<u8> = shown.iter().flat_map(|&byte| escape(byte)).collect();
+                let escaped: Vec<u8> = shown.iter().flat_map(|&byte| escape_byte(byte)).collect();
                 text!["'", escaped, if shown.len() < string.len() { "...'" } else { "'" }]
             }
             View::Array(_) => "Array".into(),
@@ -143,7 +143,8 @@ impl Engine {
     }
 }
 
-fn escape(byte: u8) -> Vec<u8> {
+/// A byte as traces show it.
+pub fn escape_byte(byte: u8) -> Vec<u8> {
     match b"\n\r\t\x0c\x0b\\\x1b".iter().position(|&special| special == byte) {
         Some(position) => vec![b'\\', b"nrtfv\\e"[position]],
         None if (32..127).contains(&byte) => vec![byte],

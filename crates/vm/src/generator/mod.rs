@@ -51,6 +51,7 @@ pub(crate) struct Generator {
     delegate: RefCell<Option<Delegate>>,
     /// The generators that it delegates to, outermost first, as far as it has followed them.
     path: RefCell<Vec<Object>>,
+    function: &'static opline_runtime::Function,
     returns_reference: bool,
 }
 
@@ -176,6 +177,21 @@ impl Generator {
                 None => return last,
             }
         }
+    }
+
+    pub fn activity(&self) -> opline_runtime::Activity {
+        let delegate = self.producer();
+        let path = self.path.borrow();
+        // SAFETY: only generators are delegated to.
+        let inner = path.iter().rev().map(|inner| unsafe { Self::of(inner) });
+        let frames: Vec<Frame> = inner.chain([self]).filter_map(|link| link.frame.get()).collect();
+        for pair in frames.windows(2).filter(|_| !self.is_running.get()) {
+            // SAFETY: the frames belong to generators that are alive, and each run sets its caller anew.
+            unsafe { (*pair[0].header()).caller = Some(pair[1]) };
+        }
+        let closure = self.frame.get().and_then(Frame::closure);
+        let callee = Some(opline_runtime::Callee { closure, ..opline_runtime::Callee::of(self.function) });
+        opline_runtime::Activity { frames, callee, delegate }
     }
 
     /// Takes the next element of an array or iterator that this delegates to, and tells whether there was one.
@@ -407,6 +423,7 @@ pub(crate) unsafe fn create(engine: &mut Engine, entered: Frame) -> PhpResult<Ob
         is_delegating: Cell::new(false),
         delegate: RefCell::default(),
         path: RefCell::default(),
+        function,
         returns_reference: function.returns_reference(),
     };
     let object = Object::with_payload(std::ptr::from_ref(class).cast(), &[], generator);
