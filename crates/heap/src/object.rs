@@ -17,6 +17,8 @@ pub(crate) const OBSERVED: u32 = FIRST_KIND_FLAG << 2;
 pub(crate) const HAS_TYPED_REFERENCES: u32 = FIRST_KIND_FLAG << 3;
 /// Its contents are being freed, so it must not be handed out again.
 pub(crate) const DYING: u32 = FIRST_KIND_FLAG << 4;
+/// The dynamic table holds a lazy object's state in place of properties.
+const LAZY: u32 = FIRST_KIND_FLAG << 5;
 
 /// The right to borrow what objects and resources hold. The engine owns it, and running PHP code needs the engine
 /// exclusively, so no loan survives a callback.
@@ -221,7 +223,25 @@ impl Object {
     #[inline(always)]
     pub fn dynamic_properties<'a>(&'a self, _access: &'a Access) -> Option<&'a Array> {
         // SAFETY: shared access rules out `dynamic_properties_mut`.
-        unsafe { (*self.0.as_ptr()).dynamic.as_ref() }
+        unsafe { (*self.0.as_ptr()).dynamic.as_ref() }.filter(|_| !self.is_lazy())
+    }
+
+    /// Whether it is a lazy object that is not initialised, or a proxy.
+    #[inline]
+    pub fn is_lazy(&self) -> bool {
+        self.has_flag(LAZY)
+    }
+
+    pub fn lazy_state<'a>(&'a self, _access: &'a Access) -> Option<&'a Array> {
+        // SAFETY: shared access rules out `set_lazy_state` and `dynamic_properties_mut`.
+        unsafe { (*self.0.as_ptr()).dynamic.as_ref() }.filter(|_| self.is_lazy())
+    }
+
+    /// Makes the object lazy or ordinary. Returns its earlier state, or else the dynamic properties that it loses.
+    pub fn set_lazy_state(&self, _access: &mut Access, state: Option<Array>) -> Option<Array> {
+        self.set_flag(LAZY, state.is_some());
+        // SAFETY: exclusive access rules out every other loan.
+        unsafe { std::mem::replace(&mut (*self.0.as_ptr()).dynamic, state) }
     }
 
     #[inline(always)]

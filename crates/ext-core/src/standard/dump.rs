@@ -60,6 +60,9 @@ impl<'a> Printer<'a> {
     fn custom_properties(&mut self, object: &Object) -> PhpResult<Option<Array>> {
         let class = object.class();
         let Some(method) = class.method(b"__debugInfo") else {
+            if let Some(instance) = self.engine.proxied_instance(object) {
+                return Ok(Some(crate::record([("instance", instance.into())])));
+            }
             return class.handlers.properties.map_or(Ok(None), |list| list(self.engine, object, Purpose::Debug));
         };
         self.flush()?;

@@ -21,6 +21,9 @@ fn stored_value(object: &Object, property: &Property) -> Option<Value> {
 impl Engine {
     /// The properties that hold a value, under mangled names, which are strings even when they are numeric.
     pub fn stored_properties(&self, object: &Object) -> Array {
+        if let Some(instance) = self.proxied_instance(object) {
+            return self.stored_properties(&self.behind_proxies(&instance));
+        }
         let declared = &object.class().instance_properties;
         let dynamic = object.dynamic_properties(self);
         if declared.is_empty() {
@@ -44,6 +47,15 @@ impl Engine {
         {
             return Ok(properties);
         }
+        let initializes = match purpose {
+            _ if !object.is_lazy() => false,
+            Purpose::ArrayCast | Purpose::Debug => false,
+            Purpose::Serialize => self.initializes_on_serialize(object),
+            Purpose::Compare | Purpose::Json | Purpose::VarExport => true,
+        };
+        let real = initializes.then(|| self.initialize_lazy(object)).transpose()?;
+        let object = real.as_ref().unwrap_or(object);
+        let class = object.class();
         let has_get_hooks = || class.instance_properties.iter().any(|property| property.get_hook.is_some());
         if !matches!(purpose, Purpose::Json | Purpose::VarExport) || !has_get_hooks() {
             return Ok(self.stored_properties(object));
@@ -80,6 +92,8 @@ impl Engine {
         scope: Option<&Class>,
         position: &mut u32,
     ) -> PhpResult<Option<(Str, Value)>> {
+        let real = object.is_lazy().then(|| self.initialize_lazy(object)).transpose()?;
+        let object = real.as_ref().unwrap_or(object);
         let class = object.class();
         while let Some(&property) = class.instance_properties.get(*position as usize) {
             *position += 1;

@@ -8,6 +8,8 @@ use crate::{Callee, Engine, Function, Object, ObjectExt, PhpResult, Property, St
 pub(crate) struct MagicGuards {
     /// The object, property and method of each magic call that is running.
     running: HashSet<(usize, Str, usize)>,
+    /// Those among them that are on a lazy object.
+    proxies: Vec<(Object, Str, &'static Function)>,
     /// The readonly slots that a running `__clone` may still write once.
     unlocked: Vec<(usize, u32)>,
 }
@@ -24,7 +26,14 @@ impl Engine {
         object: &Object,
         name: &Str,
     ) -> Option<&'static Function> {
-        method.filter(|method| !self.magic_guards.running.contains(&guard(object, name, method)))
+        // A proxy and its real instance count as one object.
+        let is_running = |method: &Function| {
+            self.magic_guards.running.contains(&guard(object, name, method))
+                || self.magic_guards.proxies.iter().any(|(proxy, guarded, running)| {
+                    guarded == name && running.name == method.name && self.behind_proxies(proxy).is(object)
+                })
+        };
+        method.filter(|method| !is_running(method))
     }
 
     /// The result may be a reference.
@@ -36,10 +45,18 @@ impl Engine {
         value: Option<Value>,
     ) -> PhpResult<Value> {
         self.magic_guards.running.insert(guard(object, name, method));
+        let is_lazy = object.is_lazy();
+        if is_lazy {
+            self.magic_guards.proxies.push((object.clone(), name.clone(), method));
+        }
         let count = 1 + usize::from(value.is_some());
         let mut arguments = [name.into(), value.unwrap_or_default()];
         let result = self.call_keeping_reference(&Callee::method(method, object), &mut arguments[..count]);
         self.magic_guards.running.remove(&guard(object, name, method));
+        if is_lazy {
+            let own = guard(object, name, method);
+            self.magic_guards.proxies.retain(|(proxy, name, method)| guard(proxy, name, method) != own);
+        }
         result
     }
 
@@ -49,7 +66,9 @@ impl Engine {
         property.has_hooks()
             && !self.frame.is_some_and(|frame| {
                 frame.function().hooked_property() == Some(&property.name)
-                    && frame.this_ref().is_some_and(|this| this.is(object))
+                    && frame
+                        .this_ref()
+                        .is_some_and(|this| this.is(object) || this.is_lazy() && self.behind_proxies(this).is(object))
             })
     }
 

@@ -1,6 +1,7 @@
 //! Reading and writing array elements, string offsets and properties.
 
 mod dimension;
+mod lazy;
 mod listing;
 mod magic;
 mod place;

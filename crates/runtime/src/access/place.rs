@@ -222,6 +222,11 @@ impl Cursor {
     /// Moves to a property's own cell, unless it must be reached by reading and writing; tells which.
     fn enter_property(&mut self, engine: &mut Engine, object: &Object, name: &Str, mode: ReadMode) -> PhpResult<bool> {
         let class = object.class();
+        if object.is_lazy()
+            && let Some(real) = engine.lazy_target(object, name, self.scope, class.magic.get, Property::has_hooks)?
+        {
+            return self.enter_property(engine, &real, name, mode);
+        }
         let has_getter = engine.available(class.magic.get, object, name).is_some();
         match engine.lookup_noisily(class, name, self.scope, class.magic.get.is_some())? {
             Lookup::Declared(property) => {

@@ -159,6 +159,12 @@ impl Engine {
         {
             return Ok(value);
         }
+        if object.is_lazy()
+            && let Some(real) =
+                self.lazy_target(object, name, scope, class.magic.get, |property| property.get_hook.is_some())?
+        {
+            return self.read_property(&real, name, scope, mode);
+        }
         let quiet = mode == ReadMode::Quiet;
         let lookup = self.lookup_noisily(class, name, scope, quiet || class.magic.get.is_some())?;
         let stored = match lookup {
@@ -169,7 +175,7 @@ impl Engine {
         if !stored.is_undefined() {
             return Ok(stored);
         }
-        if !Vacancy::NeverInitialised.describes(&stored) {
+        if Vacancy::Unset.describes(&stored) {
             if quiet && let Some(isset) = self.available(class.magic.isset, object, name) {
                 let exists = self.call_magic(isset, object, name, None)?;
                 if !self.to_bool(&exists)? {
@@ -255,6 +261,12 @@ impl Engine {
         {
             return Ok(value);
         }
+        if object.is_lazy()
+            && let Some(real) =
+                self.lazy_target(object, name, scope, class.magic.set, |property| property.set_hook.is_some())?
+        {
+            return self.write_property(&real, name, scope, value);
+        }
         let lookup = self.lookup_noisily(class, name, scope, class.magic.set.is_some())?;
         let is_present = match lookup {
             Lookup::Declared(property) => {
@@ -302,6 +314,18 @@ impl Engine {
                 text!["Must not write to virtual property ", property]
             }));
         };
+        self.write_stored(object, property, slot, scope, value)
+    }
+
+    /// Writes a property's slot, past its hooks.
+    pub(crate) fn write_stored(
+        &mut self,
+        object: &Object,
+        property: &Property,
+        slot: u32,
+        scope: Option<&Class>,
+        value: Value,
+    ) -> PhpResult<Value> {
         if property.is_readonly() && !self.take_unlock(object, slot) && !object.slot(slot).is_undefined() {
             return Err(self.error(text!["Cannot modify readonly property ", property]));
         }
@@ -372,6 +396,12 @@ impl Engine {
         {
             return Ok(answer);
         }
+        let magic = class.magic.isset.filter(|_| presence != Presence::Exists);
+        if object.is_lazy()
+            && let Some(real) = self.lazy_target(object, name, scope, magic, |property| property.get_hook.is_some())?
+        {
+            return self.has_property(&real, name, scope, presence);
+        }
         let stored = match class.lookup_property(name, scope) {
             Lookup::Declared(property) if presence == Presence::Exists && property.has_hooks() => return Ok(true),
             Lookup::Declared(property) => Some(self.read_declared(object, property, scope, ReadMode::Quiet)?),
@@ -380,11 +410,10 @@ impl Engine {
         };
         match stored {
             Some(value) if !value.is_undefined() => return presence.holds_for(self, &value),
-            Some(vacant) if Vacancy::NeverInitialised.describes(&vacant) => return Ok(false),
+            Some(vacant) if !Vacancy::Unset.describes(&vacant) => return Ok(false),
             _ => {}
         }
-        let Some(isset) = self.available(class.magic.isset, object, name).filter(|_| presence != Presence::Exists)
-        else {
+        let Some(isset) = self.available(magic, object, name) else {
             return Ok(false);
         };
         let exists = self.call_magic(isset, object, name, None)?;
@@ -402,6 +431,11 @@ impl Engine {
             && unset(self, object, name)?.is_some()
         {
             return Ok(());
+        }
+        if object.is_lazy()
+            && let Some(real) = self.lazy_target(object, name, scope, class.magic.unset, Property::has_hooks)?
+        {
+            return self.unset_property(&real, name, scope);
         }
         let lookup = self.lookup_noisily(class, name, scope, class.magic.unset.is_some())?;
         match lookup {

@@ -122,6 +122,33 @@ impl Engine {
             let (visibility, name) = (visibility_name(method.modifiers), method.qualified_name());
             return Err(self.error(text!["Call to ", visibility, " method ", name, "() from ", describe_scope(scope)]));
         }
+        let copy = self.copy_object(source)?;
+        if !changes.is_empty() {
+            self.with_readonly_unlocked(&self.behind_proxies(&copy), &mut |engine| {
+                changes.iter().try_for_each(|(name, value)| {
+                    if value.reference_count().is_some_and(|count| count > 1) && value.is_reference() {
+                        return Err(engine.error("Cannot assign by reference when cloning with updated properties"));
+                    }
+                    engine.write_property(&copy, &name.to_str(), scope, value.dereferenced()).map(drop)
+                })
+            })?;
+        }
+        Ok(copy)
+    }
+
+    /// A copy on which `__clone` has run. That of a proxy is a proxy of a copy.
+    fn copy_object(&mut self, source: &Object) -> PhpResult<Object> {
+        let class = source.class();
+        if source.is_lazy() {
+            let instance = self.initialize_lazy(source)?;
+            if !instance.is(source) {
+                let proxy = self.allocate_object(class)?;
+                proxy.set_needs_destructor(false);
+                let copy = self.copy_object(&instance)?;
+                self.become_proxy(&proxy, copy);
+                return Ok(proxy);
+            }
+        }
         let copy = match class.handlers.duplicate {
             Some(duplicate) => duplicate(self, source)?,
             None => self.create_object(class)?,
@@ -143,16 +170,6 @@ impl Engine {
         }
         if let Some(method) = class.magic.clone {
             self.with_readonly_unlocked(&copy, &mut |engine| engine.call_method(&copy, method, []).map(drop))?;
-        }
-        if !changes.is_empty() {
-            self.with_readonly_unlocked(&copy, &mut |engine| {
-                changes.iter().try_for_each(|(name, value)| {
-                    if value.reference_count().is_some_and(|count| count > 1) && value.is_reference() {
-                        return Err(engine.error("Cannot assign by reference when cloning with updated properties"));
-                    }
-                    engine.write_property(&copy, &name.to_str(), scope, value.dereferenced()).map(drop)
-                })
-            })?;
         }
         Ok(copy)
     }

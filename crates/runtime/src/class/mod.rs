@@ -3,6 +3,7 @@
 mod constant;
 mod handlers;
 mod instance;
+mod lazy;
 mod link;
 mod member;
 mod table;
@@ -12,6 +13,7 @@ use std::ops::Deref;
 
 pub use handlers::{Handlers, Purpose};
 pub use instance::ObjectExt;
+pub use lazy::{Laziness, LazyKind};
 pub use member::{ClassConstant, Property};
 use opline_bytecode::ClassDecl;
 pub use table::ClassTable;

@@ -1,5 +1,6 @@
 //! `var_dump` and `debug_zval_dump`.
 
+use opline_runtime::class::LazyKind;
 use opline_runtime::{Array, ClassKind, Engine, Key, Object, ObjectExt, PhpResult, Value, View, text};
 
 use super::{Printer, case_name, split_property_name};
@@ -78,9 +79,14 @@ impl Printer<'_> {
 
     fn dump_object(&mut self, object: &Object, style: Style, mark: &str, count: &[u8]) -> PhpResult<()> {
         let class = object.class();
+        let laziness = match self.engine.lazy_kind(object) {
+            Some(LazyKind::Ghost) => "lazy ghost ",
+            Some(LazyKind::Proxy) => "lazy proxy ",
+            None => "",
+        };
         let header = |size: usize| {
             let gap = if style.shows_counts { "" } else { " " };
-            text![mark, "object(", class, ")#", object.id(), " (", size, ")", count, gap, "{\n"]
+            text![mark, laziness, "object(", class, ")#", object.id(), " (", size, ")", count, gap, "{\n"]
         };
         if let Some(properties) = self.custom_properties(object)? {
             self.write(header(properties.len()));
