@@ -13,6 +13,7 @@ pub static EXTENSIONS: &[&Extension] = &[
     &opline_ext_pcre::EXTENSION,
     &opline_ext_random::EXTENSION,
     &opline_ext_reflection::EXTENSION,
+    &opline_ext_spl::EXTENSION,
     &opline_ext_string::EXTENSION,
     &opline_ext_tokenizer::EXTENSION,
     &opline_vm::EXTENSION,

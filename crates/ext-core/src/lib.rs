@@ -23,6 +23,9 @@ mod weak;
 pub use interfaces::new_internal_iterator;
 use opline_runtime::builtin::Extension;
 use opline_runtime::{Array, Value};
+pub use standard::serialization::objects::store_property;
+pub use standard::serialization::read::{Failure, Parsed, Reader, read_with};
+pub use standard::serialization::write::serialize_parts;
 
 pub static EXTENSION: Extension =
     Extension { settings: standard::settings::SETTINGS, ..Extension::new("Core", generated::BUILTINS) };

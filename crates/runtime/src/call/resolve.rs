@@ -76,7 +76,17 @@ impl Engine {
 
     /// `$object->name`, as a call in `scope`.
     pub fn method_callee(&mut self, object: &Object, name: &Str, scope: Option<&Class>) -> PhpResult<Callee> {
-        self.find_method(object, name, scope).map_err(|found| match object.class().handlers.missing_method {
+        let found = match self.find_method(object, name, scope) {
+            Ok(callee) => return Ok(callee),
+            Err(found) => found,
+        };
+        let handlers = &object.class().handlers;
+        if let (None, Some(delegate)) = (found, handlers.delegate)
+            && let Some(delegate) = delegate(self, object)?
+        {
+            return self.descend(|engine| engine.method_callee(&delegate, name, scope));
+        }
+        Err(match handlers.missing_method {
             Some(refuse) if found.is_none() => refuse(self, object),
             _ => self.uncallable_method(object.class(), name, found, scope),
         })

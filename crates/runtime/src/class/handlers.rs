@@ -30,6 +30,8 @@ pub struct Handlers {
     pub duplicate: Option<fn(&mut Engine, &Object) -> PhpResult<Object>>,
     /// Throws in place of the error for an undefined method.
     pub missing_method: Option<fn(&mut Engine, &Object) -> crate::Thrown>,
+    /// The object that takes calls of undefined methods.
+    pub delegate: Option<fn(&mut Engine, &Object) -> Answer<Object>>,
     pub is_cloneable: bool,
     pub is_serializable: bool,
     /// Why `new` is refused, if it is.
@@ -62,6 +64,7 @@ impl Handlers {
         create: None,
         clone: None,
         missing_method: None,
+        delegate: None,
         duplicate: None,
         is_cloneable: true,
         is_serializable: true,

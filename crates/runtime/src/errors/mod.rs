@@ -74,6 +74,8 @@ pub struct ErrorState {
     pub exception_handler: Option<Value>,
     pub earlier_exception_handlers: Vec<Option<Value>>,
     pub last: Option<Report>,
+    /// While set, the warnings of built-ins gather here, unreported.
+    pub(crate) captured: Option<Vec<Str>>,
     /// Shows a report in place of PHP's text on a terminal, and tells whether it did.
     pub rich_display: Option<fn(&Report) -> bool>,
 }

@@ -44,7 +44,22 @@ impl Engine {
     }
 
     #[cold]
+    /// Runs a step whose warnings the caller turns into an exception, and returns the first of them.
+    pub fn capture_warning<R>(&mut self, step: impl FnOnce(&mut Self) -> PhpResult<R>) -> PhpResult<(R, Option<Str>)> {
+        let outer = self.errors.captured.replace(Vec::new());
+        let result = step(self);
+        let captured = std::mem::replace(&mut self.errors.captured, outer);
+        result.map(|result| (result, captured.into_iter().flatten().next()))
+    }
+
     pub fn raise_at(&mut self, level: Level, message: &[u8], file: &Str, line: u32) -> PhpResult<()> {
+        if level.is_in(Level::WARNING)
+            && self.frame.is_some_and(|frame| frame.function().is_builtin())
+            && let Some(captured) = &mut self.errors.captured
+        {
+            captured.push(Str::new(message));
+            return Ok(());
+        }
         let mut report = Report { level, message: Str::new(message), file: file.clone(), line, trace: None };
         if !level.is_in(Level::UNHANDLED) && self.call_error_handler(&report)? {
             return Ok(());

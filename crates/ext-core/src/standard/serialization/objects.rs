@@ -134,7 +134,7 @@ fn declared_property(class: &'static Class, key: &Str) -> Option<&'static Proper
     named.filter(|property| property.mangled_name == *key).or_else(exact).or(named.filter(|_| may_have_changed))
 }
 
-pub(crate) fn store_property(engine: &mut Engine, object: &Object, key: &Value, value: Value) -> Parsed<()> {
+pub fn store_property(engine: &mut Engine, object: &Object, key: &Value, value: Value) -> Parsed<()> {
     let (class, key) = (object.class(), engine.to_string(key)?);
     match declared_property(class, &key) {
         Some(property) if property.slot.is_none() => {

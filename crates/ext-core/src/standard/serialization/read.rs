@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use opline_runtime::{Array, Engine, Function, Key, Level, Object, PhpResult, Reference, Str, Thrown, Value, View};
 use opline_runtime::{text, value_name};
 
-pub(crate) enum Failure {
+pub enum Failure {
     /// At the reader's position.
     Malformed,
     Thrown,
@@ -16,7 +16,7 @@ impl From<Thrown> for Failure {
     }
 }
 
-pub(crate) type Parsed<T> = Result<T, Failure>;
+pub type Parsed<T> = Result<T, Failure>;
 
 /// What a call shares with the calls that `Serializable::unserialize` makes inside it.
 #[derive(Default)]
@@ -36,9 +36,9 @@ pub(super) struct Session {
 #[derive(Default)]
 pub(super) struct Enclosing(pub(super) Option<Session>);
 
-pub(crate) struct Reader<'a> {
+pub struct Reader<'a> {
     pub(super) data: &'a [u8],
-    pub(crate) position: usize,
+    pub position: usize,
     pub(super) session: Session,
 }
 
@@ -64,7 +64,7 @@ pub(crate) fn unserialize(engine: &mut Engine, data: &[u8], options: &Array) -> 
 }
 
 /// Reads within the enclosing call's session if there is one. `None` if the data is malformed.
-pub(crate) fn read_with(
+pub fn read_with(
     engine: &mut Engine,
     data: &[u8],
     read: &mut dyn FnMut(&mut Engine, &mut Reader<'_>) -> Parsed<Value>,
@@ -142,7 +142,7 @@ impl<'a> Reader<'a> {
     }
 
     /// On a mismatch, the position is that of the first wrong byte.
-    pub(crate) fn expect(&mut self, expected: &[u8]) -> Parsed<()> {
+    pub fn expect(&mut self, expected: &[u8]) -> Parsed<()> {
         let matched = self.rest().iter().zip(expected).take_while(|(found, wanted)| found == wanted).count();
         self.position += matched;
         if matched == expected.len() { Ok(()) } else { Err(Failure::Malformed) }
@@ -242,7 +242,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The result is a reference if something refers to it.
-    pub(crate) fn value(&mut self, engine: &mut Engine) -> Parsed<Value> {
+    pub fn value(&mut self, engine: &mut Engine) -> Parsed<Value> {
         if self.rest().starts_with(b"R:") {
             return Some(self.earlier_value()?).filter(Value::is_reference).ok_or(Failure::Malformed);
         }

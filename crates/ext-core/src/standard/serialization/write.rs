@@ -32,7 +32,7 @@ pub(crate) fn serialize(engine: &mut Engine, value: &Value) -> PhpResult<Vec<u8>
 }
 
 /// Serializes each value after its prefix, all in one numbering.
-pub(crate) fn serialize_parts(engine: &mut Engine, parts: &[(&str, Value)]) -> PhpResult<Vec<u8>> {
+pub fn serialize_parts(engine: &mut Engine, parts: &[(&str, Value)]) -> PhpResult<Vec<u8>> {
     with_shared_numbering(engine, |engine, writer| {
         parts.iter().try_for_each(|(prefix, value)| {
             writer.out.extend(prefix.as_bytes());

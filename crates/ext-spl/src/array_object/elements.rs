@@ -5,10 +5,16 @@ use opline_runtime::{Array, Engine, Handlers, Key, Object, ObjectExt, PhpResult,
 
 use super::{ARRAY_AS_PROPERTIES, Backing, backing, base_name, contents, forbid_while_sorting, store};
 
+use crate::support::overrides;
+
 pub(super) const HANDLERS: Handlers = Handlers {
     read_dimension: Some(|engine, this, key, mode| {
         let is_direct = !overrides(this, "offsetget") && (mode != ReadMode::Quiet || !overrides(this, "offsetexists"));
         is_direct.then(|| read(engine, this, key, mode)).transpose()
+    }),
+    write_dimension: Some(|engine, this, key, value| {
+        let write = |engine| array_object_offset_set(engine, this, key.unwrap_or(&Value::NULL), value);
+        (!overrides(this, "offsetset")).then(|| write(engine)).transpose()
     }),
     has_dimension: Some(|engine, this, key, presence| has(engine, this, key, presence).map(Some)),
     read_property: Some(|engine, this, name, mode| {
@@ -27,11 +33,6 @@ pub(super) const HANDLERS: Handlers = Handlers {
     }),
     ..Handlers::ORDINARY
 };
-
-pub(super) fn overrides(this: &Object, lower_name: &str) -> bool {
-    let class = this.class();
-    !class.is_builtin() && class.methods.get(lower_name.as_bytes()).is_some_and(|method| !method.is_builtin())
-}
 
 /// Whether a property's name stands for an element.
 fn is_element(engine: &mut Engine, this: &Object, name: &Str) -> bool {
@@ -55,7 +56,7 @@ fn stored_key(engine: &mut Engine, this: &Object, key: &Value, purpose: KeyUse) 
     engine.with_key(key, purpose, |_, key| Ok(if is_property { key.to_str().into() } else { key.to_value() }))
 }
 
-pub(super) fn as_key(key: &Value) -> Key<'_> {
+pub(crate) fn as_key(key: &Value) -> Key<'_> {
     key.as_string().map_or_else(|| Key::Int(key.as_int().unwrap_or(0)), Key::String)
 }
 

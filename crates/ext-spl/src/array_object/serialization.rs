@@ -3,9 +3,7 @@
 use opline_runtime::{Array, Engine, Object, PhpResult, Value, text};
 
 use super::{array_object_set_flags, forbid_while_sorting, is_iterator, store, wrap};
-use crate::standard::serialization::objects::store_property;
-use crate::standard::serialization::read::{Failure, read_with};
-use crate::standard::serialization::write::serialize_parts;
+use opline_ext_core::{Failure, read_with, serialize_parts};
 
 /// Among the flags: the elements are the object's own properties.
 const WRAPS_ITSELF: i64 = 1 << 24;
@@ -25,12 +23,7 @@ fn restore(engine: &mut Engine, this: &Object, flags: i64, wrapped: &Value, prop
     } else {
         return Err(engine.throw("InvalidArgumentException", "Passed variable is not an array or object"));
     }
-    for (name, value) in properties {
-        if let Err(Failure::Thrown) = store_property(engine, this, &name.to_value(), value.copy_element()) {
-            return Err(opline_runtime::Thrown);
-        }
-    }
-    Ok(())
+    crate::support::restore_properties(engine, this, properties)
 }
 
 pub(crate) fn array_object_serialize(engine: &mut Engine, this: &Object) -> PhpResult<Vec<u8>> {

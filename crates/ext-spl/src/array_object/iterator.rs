@@ -1,10 +1,13 @@
 //! The position of an `ArrayIterator`.
 
 use opline_runtime::heap::ArrayCursor;
-use opline_runtime::{Array, Edges, Engine, Iteration, Key, Object, PhpResult, Value, text};
+use opline_runtime::{Array, Edges, Engine, Iteration, Key, Object, ObjectExt, PhpResult, Value, text};
 
-use super::elements::{change, overrides};
+use super::elements::change;
 use super::{Backing, backing, contents, is_hidden, store};
+use crate::support::has_plain_walk;
+
+const CHILD_ARRAYS_ONLY: i64 = 4;
 
 /// The elements, and the position of the current one.
 fn locate(engine: &mut Engine, this: &Object) -> (Array, Option<u32>) {
@@ -60,7 +63,7 @@ pub(crate) fn array_iterator_seek(engine: &mut Engine, this: &Object, offset: i6
 }
 
 pub(super) fn iterate(_: &mut Engine, this: &Object, by_reference: bool) -> PhpResult<Option<Box<dyn Iteration>>> {
-    let is_plain = !["rewind", "valid", "current", "key", "next"].iter().any(|name| overrides(this, name));
+    let is_plain = has_plain_walk(this);
     Ok(is_plain.then(|| Box::new(Walk { iterator: this.clone(), by_reference }) as _))
 }
 
@@ -99,5 +102,22 @@ impl Iteration for Walk {
 
     fn edges(&self, edges: &mut Edges<'_>) {
         edges.object(&self.iterator);
+    }
+}
+
+pub(crate) fn recursive_array_iterator_has_children(engine: &mut Engine, this: &Object) -> bool {
+    let takes_objects = store(engine, this).flags & CHILD_ARRAYS_ONLY == 0;
+    array_iterator_current(engine, this)
+        .is_some_and(|value| value.as_array().is_some() || takes_objects && value.as_object().is_some())
+}
+
+pub(crate) fn recursive_array_iterator_get_children(engine: &mut Engine, this: &Object) -> PhpResult<Option<Object>> {
+    let (Some(value), flags) = (array_iterator_current(engine, this), store(engine, this).flags) else {
+        return Ok(None);
+    };
+    match value.as_object() {
+        Some(_) if flags & CHILD_ARRAYS_ONLY != 0 => Ok(None),
+        Some(object) if object.class().is_a(this.class()) => Ok(Some(object.clone())),
+        _ => crate::support::new_object(engine, this.class(), &mut [value, flags.into()]).map(Some),
     }
 }

@@ -1,7 +1,5 @@
 <?php
 
-// @extension SPL
-
 class ArrayObject implements IteratorAggregate, ArrayAccess, Serializable, Countable
 {
     public const int STD_PROP_LIST = 1;
@@ -114,5 +112,15 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Coun
     public function seek(int $offset): void {}
     /** @alias ArrayObject::__debugInfo @tentative-return-type */
     public function __debugInfo(): array {}
+}
+
+
+class RecursiveArrayIterator extends ArrayIterator implements RecursiveIterator
+{
+    public const int CHILD_ARRAYS_ONLY = 4;
+    /** @tentative-return-type */
+    public function hasChildren(): bool {}
+    /** @tentative-return-type */
+    public function getChildren(): ?RecursiveArrayIterator {}
 }
 

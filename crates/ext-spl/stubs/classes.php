@@ -1,0 +1,3 @@
+<?php
+
+function spl_classes(): array {}
