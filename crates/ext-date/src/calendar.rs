@@ -110,8 +110,9 @@ impl Civil {
 
     /// The ISO year and week, which are those of the week's Thursday.
     pub fn iso_week(self) -> (i64, i64) {
-        let thursday = self.plus(0, 0, 3 - (self.weekday() + 6) % 7).normalized();
-        (thursday.year, thursday.day_of_year() / 7 + 1)
+        let cycles = self.year.div_euclid(400) * 400;
+        let thursday = self.plus(-cycles, 0, 3 - (self.weekday() + 6) % 7).normalized();
+        (thursday.year + cycles, thursday.day_of_year() / 7 + 1)
     }
 
     pub fn on_iso_date(self, year: i64, week: i64, weekday: i64) -> Self {

@@ -27,7 +27,7 @@ pub(crate) fn numeric_field(moment: &Moment, civil: Civil, letter: u8) -> Option
         b'i' => (civil.minute, 2),
         b's' => (civil.second, 2),
         b'Y' => (civil.year, 4),
-        b'y' => (civil.year.rem_euclid(100), 2),
+        b'y' => (civil.year % 100, 2),
         b'w' => (civil.weekday(), 1),
         b'N' => ((civil.weekday() + 6) % 7 + 1, 1),
         b'z' => (civil.day_of_year(), 1),
@@ -74,6 +74,9 @@ impl Moment {
             b'a' => write(if civil.hour < 12 { "am" } else { "pm" }),
             b'A' => write(if civil.hour < 12 { "AM" } else { "PM" }),
             b'e' => write(&self.zone.name()),
+            b'T' if matches!(self.zone, crate::zone::Zone::Offset(_)) => {
+                write(&format!("GMT{}", write_offset(self.offset(), "")))
+            }
             b'T' => write(&self.zone.season_at(self.timestamp).0),
             b'p' if matches!(&*self.zone.season_at(self.timestamp).0, "UTC" | "Z" | "+00:00") => write("Z"),
             b'P' | b'p' => write(&write_offset(self.offset(), ":")),

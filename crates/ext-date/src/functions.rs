@@ -29,11 +29,14 @@ pub(crate) fn gmdate(format: &[u8], timestamp: Option<i64>) -> Vec<u8> {
     Moment::at(timestamp.unwrap_or_else(time), zone).format(format)
 }
 
-pub(crate) fn idate(engine: &mut Engine, format: &[u8], timestamp: Option<i64>) -> PhpResult<i64> {
-    let &[letter] = format else { return Err(engine.argument_value_error(1, "must be one character")) };
+pub(crate) fn idate(engine: &mut Engine, format: &[u8], timestamp: Option<i64>) -> PhpResult<Option<i64>> {
+    let &[letter] = format else { return engine.function_warning("idate format is one char").map(|()| None) };
     let moment = local(engine, timestamp);
     let field = numeric_field(&moment, moment.civil(), letter).filter(|_| !b"uv".contains(&letter));
-    field.map(|field| field.0).ok_or_else(|| engine.argument_value_error(1, "must be a valid date format token"))
+    if field.is_none() {
+        engine.function_warning("Unrecognized date format token")?;
+    }
+    Ok(field.map(|field| field.0))
 }
 
 fn make_timestamp(zone: Zone, hour: i64, [minute, second, month, day, year]: [Option<i64>; 5]) -> i64 {
@@ -94,5 +97,5 @@ pub(crate) fn localtime(engine: &mut Engine, timestamp: Option<i64>, is_associat
 
 pub(crate) fn strtotime(engine: &mut Engine, text: &[u8], base: Option<i64>) -> Option<i64> {
     let parsed = parse(text);
-    (!text.is_empty() && parsed.errors.is_empty()).then(|| parsed.resolve(local(engine, base)).timestamp)
+    parsed.errors.is_empty().then(|| parsed.resolve(local(engine, base)).timestamp)
 }

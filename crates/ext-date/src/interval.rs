@@ -1,6 +1,6 @@
 //! Spans of time: reading them, measuring them and printing them.
 
-use crate::calendar::{Civil, DAY, MILLION, days_in_month};
+use crate::calendar::{Civil, DAY, MILLION, clock_seconds, days_in_month};
 use crate::format::write_number;
 use crate::moment::Moment;
 use crate::relative::{Relative, Unit};
@@ -85,7 +85,17 @@ impl Interval {
 
     pub fn move_by(&self, moment: &mut Moment, backwards: bool) {
         let span = if backwards == self.is_inverted { self.span } else { self.span.negated() };
-        span.apply(moment.civil(), moment);
+        let [years, months, days, hours, minutes, seconds, microseconds, _] = span.amounts;
+        if self.source.is_some() {
+            return span.apply(moment.civil(), moment);
+        }
+        moment.set_civil(moment.civil().plus(years, months, days));
+        moment.advance(clock_seconds(hours, minutes, seconds), microseconds);
+    }
+
+    /// The step of a `DatePeriod`, which ignores inversion.
+    pub fn move_by_calendar(&self, moment: &mut Moment) {
+        self.span.apply(moment.civil(), moment);
     }
 
     pub fn format(&self, format: &[u8]) -> Vec<u8> {

@@ -1,6 +1,6 @@
 //! Relative dates, such as "+1 week" and "last friday of next month".
 
-use crate::calendar::{Civil, clock_seconds};
+use crate::calendar::{Civil, MILLION, clock_seconds};
 use crate::moment::Moment;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,8 +37,11 @@ pub(crate) enum Anchor {
 pub(crate) struct Relative {
     /// By [`Unit`].
     pub amounts: [i64; 8],
+    pub has_amounts: bool,
     pub counts_working_days: bool,
     pub weekday: Option<i64>,
+    /// By "ago".
+    pub is_weekday_negated: bool,
     pub seek: Option<Seek>,
     pub anchor: Option<Anchor>,
 }
@@ -54,6 +57,7 @@ fn add_working_days(civil: Civil, count: i64) -> Civil {
 impl Relative {
     pub fn add(&mut self, unit: Unit, amount: i64) {
         self.amounts[unit as usize] = self.amounts[unit as usize].wrapping_add(amount);
+        self.has_amounts = true;
         self.counts_working_days |= unit == Unit::WorkingDays;
     }
 
@@ -61,16 +65,27 @@ impl Relative {
         Self { amounts: self.amounts.map(i64::wrapping_neg), ..self }
     }
 
+    pub fn is_stated(&self) -> bool {
+        self.has_amounts || self.weekday.is_some() || self.anchor.is_some()
+    }
+
+    /// "This week" alone means its Monday.
+    pub fn wanted_weekday(&self) -> Option<i64> {
+        let weekday = self.weekday.or((self.seek == Some(Seek::WithinWeek)).then_some(1))?;
+        Some(if self.is_weekday_negated { -((weekday + 6) % 7 + 1) } else { weekday })
+    }
+
     fn days_to_weekday(&self, today: i64) -> i64 {
-        let Some(wanted) = self.weekday else { return 0 };
+        let Some(wanted) = self.wanted_weekday() else { return 0 };
         match self.seek {
+            _ if wanted < 0 => -(7 + wanted + today),
             Some(Seek::WithinWeek) => (wanted + 6) % 7 - (today + 6) % 7,
             Some(Seek::AfterToday) if wanted == today && self.amounts[Unit::Days as usize] >= 0 => 7,
             _ => (wanted - today).rem_euclid(7),
         }
     }
 
-    /// Years, months and days move the calendar; smaller units are time that passes.
+    /// Every unit moves the wall clock.
     pub fn apply(&self, mut civil: Civil, moment: &mut Moment) {
         let [years, mut months, days, hours, minutes, seconds, microseconds, working_days] = self.amounts;
         match self.anchor {
@@ -87,7 +102,10 @@ impl Relative {
             Some(Anchor::LastDay) => civil = Civil { day: 0, ..civil }.plus(0, 1, 0),
             _ => {}
         }
-        moment.set_civil(if self.counts_working_days { add_working_days(civil, working_days) } else { civil });
-        moment.advance(clock_seconds(hours, minutes, seconds), microseconds);
+        let civil = if self.counts_working_days { add_working_days(civil, working_days) } else { civil };
+        let microseconds = moment.microsecond.wrapping_add(microseconds);
+        let seconds = clock_seconds(hours, minutes, seconds).wrapping_add(microseconds.div_euclid(MILLION));
+        moment.microsecond = microseconds.rem_euclid(MILLION);
+        moment.set_civil(Civil::from_seconds(civil.seconds().wrapping_add(seconds)));
     }
 }

@@ -4,26 +4,28 @@ use jiff::Timestamp;
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 use opline_runtime::{Engine, Level, PhpResult, Setting, text};
 
+use crate::abbreviations::abbreviated_zone;
 use crate::calendar::{CYCLE, DAY};
 
-pub(crate) const SETTINGS: &[Setting] = &[Setting::new("date.timezone", Some("UTC")).on_change(|engine, name| {
-    engine.state::<DefaultZone>().0 = None;
-    name.is_empty() || Zone::region(name).is_some()
-})];
-
-/// Each with its offset in minutes, and whether it is summer time.
-#[rustfmt::skip]
-const ABBREVIATIONS: &[(&str, i64, bool)] = &[
-    ("ACDT", 630, true), ("ACST", 570, false), ("ADT", -180, true), ("AEDT", 660, true), ("AEST", 600, false),
-    ("AKDT", -480, true), ("AKST", -540, false), ("AST", -240, false), ("AWST", 480, false), ("BST", 60, true),
-    ("CAT", 120, false), ("CDT", -300, true), ("CEST", 120, true), ("CET", 60, false), ("CST", -360, false),
-    ("EAT", 180, false), ("EDT", -240, true), ("EEST", 180, true), ("EET", 120, false), ("EST", -300, false),
-    ("GMT", 0, false), ("HKT", 480, false), ("HST", -600, false), ("IDT", 180, true), ("IST", 120, false),
-    ("JST", 540, false), ("KST", 510, false), ("MDT", -360, true), ("MEST", 120, true), ("MET", 60, false),
-    ("MSD", 240, true), ("MSK", 180, false), ("MST", -420, false), ("NDT", -150, true), ("NST", -210, false),
-    ("NZDT", 780, true), ("NZST", 720, false), ("PDT", -420, true), ("PKT", 300, false), ("PST", -480, false),
-    ("SAST", 120, false), ("UCT", 0, false), ("WAT", 60, false), ("WEST", 60, true), ("WET", 0, false),
-    ("WIB", 420, false), ("Z", 0, false),
+pub(crate) const SETTINGS: &[Setting] = &[
+    Setting::new("date.default_latitude", Some("31.7667")),
+    Setting::new("date.default_longitude", Some("35.2333")),
+    Setting::new("date.sunrise_zenith", Some("90.833333")),
+    Setting::new("date.sunset_zenith", Some("90.833333")),
+    Setting::new("date.timezone", Some("UTC")).on_change(|engine, name| {
+        if Zone::region(name).is_some() {
+            engine.state::<DefaultZone>().0 = None;
+            return true;
+        }
+        let complaint =
+            text!["Invalid date.timezone value '", name, "', using '", default_zone(engine).name(), "' instead"];
+        // What an error handler throws waits in the engine.
+        _ = match engine.frame {
+            Some(_) => engine.function_warning(complaint),
+            None => engine.raise_at(Level::WARNING, &text!["PHP Startup: ", complaint], &"Unknown".into(), 0),
+        };
+        false
+    }),
 ];
 
 #[derive(Clone)]
@@ -85,17 +87,9 @@ impl Zone {
         if let Some(digits) = signed.strip_prefix(['+', '-']) {
             return Some(Self::Offset(read_offset(digits)? * if signed.starts_with('-') { -1 } else { 1 }));
         }
-        if let Some(&(name, minutes, is_summer)) = ABBREVIATIONS.iter().find(|known| known.0.eq_ignore_ascii_case(text))
-        {
-            return Some(Self::Abbreviation { name, offset: minutes * 60, is_summer });
-        }
-        // The military zones, east and then west.
-        const LETTERS: &str = "ABCDEFGHIKLMNOPQRSTUVWXY";
-        if let Some(index) = LETTERS.find(&text.to_ascii_uppercase()).filter(|_| text.len() == 1) {
-            let hours = if index < 12 { index as i64 + 1 } else { 11 - index as i64 };
-            return Some(Self::Abbreviation { name: &LETTERS[index..=index], offset: hours * 3600, is_summer: false });
-        }
-        Self::region(text.as_bytes())
+        let abbreviated =
+            (text.len() <= 6 && !text.eq_ignore_ascii_case("UTC")).then(|| abbreviated_zone(text.as_bytes()));
+        abbreviated.flatten().or_else(|| Self::region(text.as_bytes()))
     }
 
     /// PHP's `timezone_type`.
@@ -135,12 +129,16 @@ impl Zone {
         }
     }
 
-    /// When the wall clock shows a time. A time that is skipped or repeated takes the offset from before the change.
+    /// When the wall clock shows a time. One that is skipped takes the offset from before the change. One that is
+    /// repeated means its first occurrence west of Greenwich, and otherwise its second.
     pub fn timestamp_of(&self, local_seconds: i64) -> i64 {
         let Self::Region(zone) = self else { return local_seconds.wrapping_sub(self.offset_at(0)) };
         let offset = match zone.to_ambiguous_timestamp(Offset::UTC.to_datetime(nearest_known(local_seconds))).offset() {
             AmbiguousOffset::Unambiguous { offset } => offset,
-            AmbiguousOffset::Gap { before, .. } | AmbiguousOffset::Fold { before, .. } => before,
+            AmbiguousOffset::Gap { before, .. } => before,
+            AmbiguousOffset::Fold { .. } => {
+                zone.to_offset(nearest_known(local_seconds.wrapping_sub(self.offset_at(local_seconds))))
+            }
         };
         local_seconds.wrapping_sub(offset.seconds().into())
     }

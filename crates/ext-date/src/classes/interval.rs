@@ -7,6 +7,7 @@ use opline_runtime::{Array, Engine, Handlers, Object, PhpResult, Str, Value, tex
 
 use super::{Contents, handlers, load, peek, store, wrap};
 use crate::interval::Interval;
+use crate::iso_interval::IsoInterval;
 use crate::parse::parse;
 use crate::relative::Unit;
 
@@ -47,21 +48,27 @@ impl Interval {
         }
     }
 
-    fn set_field(&mut self, index: usize, number: f64) {
+    fn set_field(&mut self, engine: &mut Engine, index: usize, value: &Value) -> PhpResult<()> {
         match index {
-            FRACTION => self.span.amounts[index] = (number * 1e6).round() as i64,
-            INVERT => self.is_inverted = number != 0.0,
-            DAYS => self.total_days = Some(number as i64),
-            _ => self.span.amounts[index] = number as i64,
+            FRACTION => {
+                let seconds = engine.to_float(value)?;
+                self.span.amounts[index] = engine.cast_float_to_int(seconds * 1e6)?;
+            }
+            INVERT => self.is_inverted = engine.to_int(value)? != 0,
+            DAYS => self.total_days = Some(engine.to_int(value)?),
+            _ => self.span.amounts[index] = engine.to_int(value)?,
         }
+        Ok(())
     }
 
     /// The error is where and why the text is wrong.
     fn from_relative_date(text: &[u8]) -> Result<Self, Vec<u8>> {
         let parsed = parse(text);
-        parsed
-            .first_error(text)
-            .map_or(Ok(Self { span: parsed.relative, source: Some(text.to_vec()), ..Self::default() }), Err)
+        match parsed.first_error(text) {
+            Some(error) => Err(text!["Unknown or bad format ", error]),
+            None if parsed.is_absolute() => Err(text!["String '", text, "' contains non-relative elements"]),
+            None => Ok(Self { span: parsed.relative, source: Some(text.to_vec()), ..Self::default() }),
+        }
     }
 }
 
@@ -74,7 +81,7 @@ fn write_field(engine: &mut Engine, object: &Object, name: &Str, value: &Value) 
     else {
         return Ok(None);
     };
-    interval.set_field(index, engine.to_float(value)?);
+    interval.set_field(engine, index, value)?;
     store(engine, object, interval);
     Ok(Some(()))
 }
@@ -82,7 +89,7 @@ fn write_field(engine: &mut Engine, object: &Object, name: &Str, value: &Value) 
 impl Contents for Interval {
     const FIELDS: &[&str] = &["y", "m", "d", "h", "i", "s", "f", "invert", "days", "from_string", "date_string"];
 
-    fn write_fields(&self, fields: &mut Array) {
+    fn write_fields(&self, _: &mut Engine, fields: &mut Array) -> PhpResult<()> {
         if self.source.is_none() {
             (0..=DAYS).for_each(|index| fields.set_named(Self::FIELDS[index], self.field(index)));
         }
@@ -90,19 +97,20 @@ impl Contents for Interval {
         if let Some(source) = &self.source {
             fields.set_named("date_string", source.as_slice());
         }
+        Ok(())
     }
 
-    fn from_fields(fields: &Array) -> Option<Self> {
+    fn from_fields(engine: &mut Engine, fields: &Array) -> Option<Self> {
         if let Some(source) = fields.get_named("date_string").and_then(Value::as_string) {
             return Self::from_relative_date(source).ok();
         }
         let mut interval = Self::default();
         for index in 0..=DAYS {
-            match fields.get_named(Self::FIELDS[index]) {
-                Some(value) if value.as_bool() != Some(false) => {
-                    interval.set_field(index, value.as_number()?.to_float())
-                }
-                _ => {}
+            let value = fields.get_named(Self::FIELDS[index]).map(Value::dereferenced);
+            let scalar = value.filter(|value| value.kind() as u32 <= opline_runtime::Type::String as u32);
+            let scalar = scalar.unwrap_or(if matches!(index, FRACTION | INVERT) { 0_i64 } else { -1 }.into());
+            if index != DAYS || scalar.as_bool() != Some(false) {
+                interval.set_field(engine, index, &scalar).ok()?;
             }
         }
         Some(interval)
@@ -110,7 +118,7 @@ impl Contents for Interval {
 }
 
 pub(crate) fn construct(engine: &mut Engine, this: &Object, duration: &[u8]) -> PhpResult<()> {
-    let interval = Interval::parse(duration).ok_or_else(|| {
+    let interval = IsoInterval::parse(duration).and_then(IsoInterval::into_duration).ok_or_else(|| {
         engine.throw("DateMalformedIntervalStringException", text!["Unknown or bad format (", duration, ")"])
     })?;
     store(engine, this, interval);
@@ -118,10 +126,16 @@ pub(crate) fn construct(engine: &mut Engine, this: &Object, duration: &[u8]) -> 
 }
 
 pub(crate) fn create_from_date_string(engine: &mut Engine, text: &[u8]) -> PhpResult<Object> {
-    let interval = Interval::from_relative_date(text).map_err(|error| {
-        engine.throw("DateMalformedIntervalStringException", text!["Unknown or bad format ", error])
-    })?;
+    let interval = Interval::from_relative_date(text)
+        .map_err(|error| engine.throw("DateMalformedIntervalStringException", error))?;
     wrap(engine, "DateInterval", interval)
+}
+
+pub(crate) fn date_interval_create_from_date_string(engine: &mut Engine, text: &[u8]) -> PhpResult<Option<Object>> {
+    match Interval::from_relative_date(text) {
+        Ok(interval) => wrap(engine, "DateInterval", interval).map(Some),
+        Err(error) => engine.function_warning(error).map(|()| None),
+    }
 }
 
 pub(crate) fn format(engine: &mut Engine, this: &Object, format: &[u8]) -> PhpResult<Vec<u8>> {

@@ -1,6 +1,7 @@
 //! What the date classes share: a payload that is empty until a constructor has run, shown as properties.
 
 pub(crate) mod interval;
+pub(crate) mod period;
 pub(crate) mod time;
 pub(crate) mod time_zone;
 
@@ -11,9 +12,9 @@ pub(crate) trait Contents: Clone + 'static {
     /// The names of the properties that show it.
     const FIELDS: &[&str];
 
-    fn write_fields(&self, fields: &mut Array);
+    fn write_fields(&self, engine: &mut Engine, fields: &mut Array) -> PhpResult<()>;
 
-    fn from_fields(fields: &Array) -> Option<Self>;
+    fn from_fields(engine: &mut Engine, fields: &Array) -> Option<Self>;
 }
 
 struct Held<T>(Option<T>);
@@ -31,7 +32,9 @@ const fn handlers<T: Contents>() -> Handlers {
         }),
         properties: Some(|engine, object, _| {
             let mut properties = engine.stored_properties(object);
-            peek::<T>(engine, object).inspect(|contents| contents.write_fields(&mut properties));
+            if let Some(contents) = peek::<T>(engine, object).cloned() {
+                contents.write_fields(engine, &mut properties)?;
+            }
             Ok(Some(properties))
         }),
         ..Handlers::ORDINARY
@@ -78,14 +81,14 @@ fn wrap_in_called_class<T: Contents>(engine: &mut Engine, contents: T) -> PhpRes
 
 fn serialize<T: Contents>(engine: &mut Engine, object: &Object) -> PhpResult<Array> {
     let mut fields = Array::new();
-    load::<T>(engine, object)?.write_fields(&mut fields);
+    load::<T>(engine, object)?.write_fields(engine, &mut fields)?;
     engine.stored_properties(object).iter().for_each(|(name, value)| fields.set(name, value.clone()));
     Ok(fields)
 }
 
 fn restore<T: Contents>(engine: &mut Engine, object: &Object, fields: &Array) -> PhpResult<()> {
     let invalid = || text!["Invalid serialization data for ", builtin_ancestor(object), " object"];
-    let contents = T::from_fields(fields).ok_or_else(|| engine.error(invalid()))?;
+    let contents = T::from_fields(engine, fields).ok_or_else(|| engine.error(invalid()))?;
     store(engine, object, contents);
     Ok(())
 }

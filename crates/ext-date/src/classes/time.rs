@@ -20,14 +20,14 @@ struct LastErrors(Option<Array>);
 impl Contents for Moment {
     const FIELDS: &[&str] = &["date", "timezone_type", "timezone"];
 
-    fn write_fields(&self, fields: &mut Array) {
+    fn write_fields(&self, engine: &mut Engine, fields: &mut Array) -> PhpResult<()> {
         fields.set_named("date", self.format(b"x-m-d H:i:s.u"));
-        self.zone.write_fields(fields);
+        self.zone.write_fields(engine, fields)
     }
 
-    fn from_fields(fields: &Array) -> Option<Self> {
+    fn from_fields(engine: &mut Engine, fields: &Array) -> Option<Self> {
         let parsed = parse(fields.get_named("date")?.as_string()?);
-        Some(parsed.resolve(Self::now(Zone::from_fields(fields)?))).filter(|_| parsed.errors.is_empty())
+        Some(parsed.resolve(Self::now(Zone::from_fields(engine, fields)?))).filter(|_| parsed.errors.is_empty())
     }
 }
 
@@ -56,12 +56,16 @@ fn resolve(engine: &mut Engine, parsed: &Parsed, zone: Option<&Object>) -> PhpRe
     Ok(parsed.errors.is_empty().then(|| parsed.resolve(Moment::now(zone))))
 }
 
+fn parse_or_now(text: &[u8]) -> Parsed {
+    if matches!(text, b"" | b"now") { Parsed::default() } else { parse(text) }
+}
+
 fn parse_failure(parsed: &Parsed, text: &[u8]) -> Vec<u8> {
     text!["Failed to parse time string ", parsed.first_error(text).unwrap_or_default()]
 }
 
 pub(crate) fn construct(engine: &mut Engine, this: &Object, text: &[u8], zone: Option<&Object>) -> PhpResult<()> {
-    let parsed = if text == b"now" { Parsed::default() } else { parse(text) };
+    let parsed = parse_or_now(text);
     let moment = resolve(engine, &parsed, zone)?;
     let moment = moment.ok_or_else(|| engine.throw("DateMalformedStringException", parse_failure(&parsed, text)))?;
     store(engine, this, moment);
@@ -73,7 +77,7 @@ fn create(engine: &mut Engine, class: &str, parsed: &Parsed, zone: Option<&Objec
 }
 
 pub(crate) fn date_create(engine: &mut Engine, text: &[u8], zone: Option<&Object>) -> PhpResult<Option<Object>> {
-    create(engine, "DateTime", &parse(text), zone)
+    create(engine, "DateTime", &parse_or_now(text), zone)
 }
 
 pub(crate) fn date_create_immutable(
@@ -81,10 +85,10 @@ pub(crate) fn date_create_immutable(
     text: &[u8],
     zone: Option<&Object>,
 ) -> PhpResult<Option<Object>> {
-    create(engine, "DateTimeImmutable", &parse(text), zone)
+    create(engine, "DateTimeImmutable", &parse_or_now(text), zone)
 }
 
-fn read_by_format(engine: &mut Engine, format: &[u8], text: &[u8]) -> PhpResult<Parsed> {
+pub(crate) fn read_by_format(engine: &mut Engine, format: &[u8], text: &[u8]) -> PhpResult<Parsed> {
     if text.contains(&0) {
         return Err(engine.argument_value_error(2, "must not contain any null bytes"));
     }
@@ -200,10 +204,7 @@ fn copy_of(engine: &mut Engine, original: &Object) -> PhpResult<Object> {
 
 /// The inner error is the text of a complaint.
 fn try_to_modify(engine: &mut Engine, this: &Object, text: &[u8]) -> PhpResult<Result<Object, Vec<u8>>> {
-    let mut parsed = parse(text);
-    if text.is_empty() {
-        parsed.errors.push((0, "Empty string"));
-    }
+    let parsed = parse(text);
     engine.state::<LastErrors>().0 = parsed.complaints();
     if !parsed.errors.is_empty() {
         return Ok(Err(from_running_function(engine, &parse_failure(&parsed, text))));
@@ -229,6 +230,9 @@ pub(crate) fn sub(engine: &mut Engine, this: &Object, interval: &Object) -> PhpR
     if interval.span.counts_working_days || interval.span.weekday.is_some() {
         let complaint = b"Only non-special relative time specifications are supported for subtraction";
         let complaint = from_running_function(engine, complaint);
+        if engine.frame.is_some_and(|frame| frame.function().scope.is_none()) {
+            return engine.warn(complaint).map(|()| this.clone());
+        }
         return Err(engine.throw("DateInvalidOperationException", complaint));
     }
     change(engine, this, |moment| interval.move_by(moment, true))

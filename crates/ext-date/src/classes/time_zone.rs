@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use opline_runtime::{Array, Engine, Handlers, Object, PhpResult, Value, text};
 
-use super::{Contents, from_running_function, handlers, load, peek, store, wrap};
+use super::{Contents, Held, from_running_function, handlers, load, store, wrap};
 use crate::moment::Moment;
 use crate::zone::{Zone, nearest_known};
 
@@ -30,12 +30,13 @@ pub(crate) const DATE_TIME_ZONE_HANDLERS: Handlers = Handlers { compare: Some(co
 impl Contents for Zone {
     const FIELDS: &[&str] = &["timezone_type", "timezone"];
 
-    fn write_fields(&self, fields: &mut Array) {
+    fn write_fields(&self, _: &mut Engine, fields: &mut Array) -> PhpResult<()> {
         fields.set_named("timezone_type", self.kind());
         fields.set_named("timezone", self.name());
+        Ok(())
     }
 
-    fn from_fields(fields: &Array) -> Option<Self> {
+    fn from_fields(_: &mut Engine, fields: &Array) -> Option<Self> {
         let name = fields.get_named("timezone")?.as_string()?;
         match fields.get_named("timezone_type")?.as_int()? {
             1 | 2 => Self::parse(name),
@@ -46,17 +47,18 @@ impl Contents for Zone {
 }
 
 fn compare(engine: &mut Engine, left: &Value, right: &Value) -> PhpResult<Option<Ordering>> {
-    let [Some(left), Some(right)] = [left, right].map(|value| peek::<Zone>(engine, value.as_object()?).cloned()) else {
-        return Ok(None);
+    let sides = [left, right].map(|value| value.as_object()?.payload::<Held<Zone>>(engine).map(|held| held.0.clone()));
+    let (left, right) = match sides {
+        [Some(Some(left)), Some(Some(right))] => (left, right),
+        [Some(_), Some(_)] => {
+            return Err(engine.throw("DateObjectError", "Trying to compare uninitialized DateTimeZone objects"));
+        }
+        _ => return Ok(None),
     };
     if left.kind() != right.kind() {
-        engine.warn("Trying to compare different kinds of DateTimeZone objects")?;
+        return Err(engine.throw("DateException", "Cannot compare two different kinds of DateTimeZone objects"));
     }
-    Ok(Some(if left.kind() == right.kind() && left.name() == right.name() {
-        Ordering::Equal
-    } else {
-        Ordering::Greater
-    }))
+    Ok(Some(if left.name() == right.name() { Ordering::Equal } else { Ordering::Greater }))
 }
 
 /// The inner error is the text of a complaint.
@@ -107,6 +109,20 @@ pub(crate) fn get_transitions(engine: &mut Engine, this: &Object, start: i64, en
         fields
     };
     Ok(Some(timestamps.map(describe).collect()))
+}
+
+pub(crate) fn get_location(engine: &mut Engine, this: &Object) -> PhpResult<Option<Array>> {
+    let Zone::Region(zone) = load(engine, this)? else { return Ok(None) };
+    let (location, mut fields) = (zone.location(), Array::new());
+    // PHP keeps each angle as a whole number of these steps above its least value.
+    let coarse = |angle: f64, least: f64| ((angle - least) * 1e5).floor() / 1e5 + least;
+    fields.set_named("country_code", location.as_ref().map_or("??", |at| at.country()));
+    fields.set_named("latitude", location.as_ref().map_or(-90.0, |at| coarse(at.latitude(), -90.0)));
+    fields.set_named("longitude", location.as_ref().map_or(-180.0, |at| coarse(at.longitude(), -180.0)));
+    let mut comments = include_str!("../../data/zone_comments.txt").lines().filter_map(|line| line.split_once(' '));
+    fields
+        .set_named("comments", comments.find(|(name, _)| Some(*name) == zone.iana_name()).map_or("", |found| found.1));
+    Ok(Some(fields))
 }
 
 pub(crate) fn list_identifiers(engine: &mut Engine, groups: i64, country: Option<&[u8]>) -> PhpResult<Array> {

@@ -106,7 +106,9 @@ impl Parsed {
             }
             b'U' => {
                 let (length, seconds) = words::signed(text, 19).ok_or("Found unexpected data")?;
-                self.set_timestamp(seconds, self.time.map_or(0, |time| time[3]));
+                let microsecond = self.time.map_or(0, |time| time[3]);
+                self.set_timestamp(seconds, 0);
+                self.time = Some([0, 0, 0, microsecond]);
                 Ok(length)
             }
             b'e' | b'O' | b'P' | b'p' | b'T' => {

@@ -2,6 +2,7 @@
 
 mod by_format;
 mod pattern;
+pub(crate) mod report;
 mod rules;
 mod words;
 
@@ -11,7 +12,7 @@ pub(crate) use rules::parse;
 
 use crate::calendar::{Civil, is_valid_date};
 use crate::moment::Moment;
-use crate::relative::Relative;
+use crate::relative::{Relative, Unit};
 use crate::zone::Zone;
 
 /// A position in the text, and what is wrong there.
@@ -30,6 +31,9 @@ pub(crate) struct Parsed {
     /// A date with no time means midnight.
     has_date: bool,
     is_timestamp: bool,
+    states_time: bool,
+    /// Also when the zone is unknown.
+    names_zone: bool,
     pub zone: Option<Zone>,
     pub relative: Relative,
     pub errors: Vec<Complaint>,
@@ -37,6 +41,10 @@ pub(crate) struct Parsed {
 }
 
 impl Parsed {
+    pub fn is_absolute(&self) -> bool {
+        self.has_date || self.states_time || self.names_zone
+    }
+
     fn overlay(&self, moment: &mut Moment, time: Option<[i64; 4]>) -> Civil {
         let base = moment.civil();
         let [hour, minute, second, microsecond] =
@@ -68,12 +76,10 @@ impl Parsed {
     }
 
     fn set_timestamp(&mut self, seconds: i64, microseconds: i64) {
-        let mut moment = Moment::at(seconds, Zone::Offset(0));
-        moment.advance(0, microseconds);
-        let Civil { year, month, day, hour, minute, second } = moment.civil();
-        (self.year, self.month, self.day) = (Some(year), Some(month), Some(day));
-        self.time = Some([hour, minute, second, moment.microsecond]);
-        (self.zone, self.is_timestamp) = (Some(moment.zone), true);
+        (self.year, self.month, self.day, self.time) = (Some(1970), Some(1), Some(1), Some([0; 4]));
+        (self.zone, self.is_timestamp, self.names_zone) = (Some(Zone::Offset(0)), true, true);
+        self.relative.add(Unit::Seconds, seconds);
+        self.relative.add(Unit::Microseconds, microseconds);
     }
 
     fn warn_of_overflow(&mut self, end: usize) {
@@ -100,12 +106,16 @@ impl Parsed {
             return None;
         }
         let mut report = Array::new();
+        self.write_complaints(&mut report);
+        Some(report)
+    }
+
+    fn write_complaints(&self, report: &mut Array) {
         for (noun, complaints) in [("warning", &self.warnings), ("error", &self.errors)] {
             let mut by_position = Array::new();
             complaints.iter().for_each(|&(position, reason)| by_position.set(position as i64, reason));
             report.set_named(text![noun, "_count"], complaints.len());
             report.set_named(text![noun, "s"], by_position);
         }
-        Some(report)
     }
 }

@@ -4,7 +4,7 @@ use super::pattern::{Match, search};
 use super::words::UNITS;
 use super::{Parsed, UNKNOWN_ZONE};
 use crate::calendar::{Civil, widen_year};
-use crate::relative::{Anchor, Seek, Unit};
+use crate::relative::{Anchor, Relative, Seek, Unit};
 use crate::zone::Zone;
 
 #[derive(Clone, Copy)]
@@ -100,7 +100,11 @@ struct Reader {
 }
 
 pub(crate) fn parse(text: &[u8]) -> Parsed {
-    let (text, mut reader) = (text.trim_ascii(), Reader::default());
+    let mut reader = Reader::default();
+    if text.is_empty() {
+        reader.complain("Empty string");
+    }
+    let text = text.trim_ascii();
     while let Some(rest @ [first, ..]) = text.get(reader.start..) {
         let (mut best, mut meaning, mut fields) = (Match::default(), Nothing, Match::default());
         if !b" \t\n,.\0".contains(first) {
@@ -129,7 +133,7 @@ impl Reader {
         if self.times > 0 {
             return self.complain("Double time specification");
         }
-        (self.parsed.time, self.times) = (Some(time), 1);
+        (self.parsed.time, self.parsed.states_time, self.times) = (Some(time), true, 1);
     }
 
     fn default_to_midnight(&mut self) {
@@ -161,7 +165,7 @@ impl Reader {
             let date = Civil::default().on_iso_date(year, week, found.value(b"w").unwrap_or(1));
             parsed.relative.add(Unit::Days, date.day - 1);
         }
-        parsed.relative.add(Unit::Days, found.value(b"j").map_or(0, |day| day - 1));
+        parsed.day = found.value(b"j").or(parsed.day);
     }
 
     fn take_amount(&mut self, found: &Match) {
@@ -209,7 +213,7 @@ impl Reader {
                 self.take_date(found);
             }
             Year => self.parsed.year = found.value(b"Y"),
-            Ago => *relative = relative.negated(),
+            Ago => *relative = Relative { is_weekday_negated: relative.weekday.is_some(), ..relative.negated() },
             Weekday => {
                 relative.weekday = found.value(b"l");
                 relative.seek = relative.seek.filter(|&seek| seek == Seek::WithinWeek).or(Some(Seek::FromToday));
@@ -225,6 +229,7 @@ impl Reader {
     }
 
     fn take_zone(&mut self, text: &[u8]) {
+        self.parsed.names_zone = true;
         self.zones += 1;
         match (self.zones, Zone::parse(text)) {
             (1, None) => self.complain(UNKNOWN_ZONE),

@@ -6,7 +6,8 @@ use crate::relative::Unit;
 pub(super) type Found = Option<(usize, i64)>;
 
 /// Each may take a final `s`.
-pub(super) const UNITS: [(&str, Unit, i64); 18] = [
+pub(super) const UNITS: [(&str, Unit, i64); 19] = [
+    ("µs", Unit::Microseconds, 1),
     ("ms", Unit::Microseconds, 1000),
     ("msec", Unit::Microseconds, 1000),
     ("millisecond", Unit::Microseconds, 1000),

@@ -18,3 +18,4 @@ class DateInterval
 
 /** @alias format */
 function date_interval_format(DateInterval $object, string $format): string {}
+function date_interval_create_from_date_string(string $datetime): DateInterval|false {}

@@ -24,6 +24,10 @@ class DateTimeZone
     /** @tentative-return-type */
     public function getTransitions(int $timestampBegin = PHP_INT_MIN, int $timestampEnd = 2147483647): array|false {}
     /** @tentative-return-type */
+    public function getLocation(): array|false {}
+    /** @alias timezone_abbreviations_list @tentative-return-type */
+    public static function listAbbreviations(): array {}
+    /** @tentative-return-type */
     public static function listIdentifiers(int $timezoneGroup = DateTimeZone::ALL, ?string $countryCode = null): array {}
     public function __serialize(): array {}
     public function __unserialize(array $data): void {}
@@ -43,3 +47,5 @@ function timezone_offset_get(DateTimeZone $object, DateTimeInterface $datetime):
 function timezone_identifiers_list(int $timezoneGroup = DateTimeZone::ALL, ?string $countryCode = null): array {}
 /** @alias getTransitions */
 function timezone_transitions_get(DateTimeZone $object, int $timestampBegin = PHP_INT_MIN, int $timestampEnd = 2147483647): array|false {}
+/** @alias getLocation */
+function timezone_location_get(DateTimeZone $object): array|false {}

@@ -110,7 +110,9 @@ fn gather(engine: &mut Engine, this: &Object, method: &str) -> PhpResult<Array> 
             true => engine.call_method_named(iterator, method, [])?,
             false if flags & NEED_ALL == 0 => Value::NULL,
             false => {
-                return Err(engine.throw("RuntimeException", text!["Called ", method, "() with non valid sub iterator"]));
+                return Err(
+                    engine.throw("RuntimeException", text!["Called ", method, "() with non valid sub iterator"])
+                );
             }
         };
         match Key::from_value(info) {
