@@ -58,7 +58,7 @@ pub(crate) fn timezone_name_from_abbr(name: &[u8], offset: i64, is_summer: i64) 
         Some(row) => row.zones.split(' ').next()?,
         None => {
             let (_, winter, summer) = TYPICAL_ZONES.iter().find(|typical| typical.0 * 60 == offset)?;
-            [winter, summer].get(is_summer as usize)?
+            *[winter, summer].get(is_summer as usize)?
         }
     };
     Some(zone).filter(|zone| zone.len() > 1)

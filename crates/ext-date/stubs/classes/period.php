@@ -4,13 +4,20 @@ class DatePeriod implements IteratorAggregate
 {
     public const int EXCLUDE_START_DATE = 1;
     public const int INCLUDE_END_DATE = 2;
-    virtual public ?DateTimeInterface $start;
-    virtual public ?DateTimeInterface $current;
-    virtual public ?DateTimeInterface $end;
-    virtual public ?DateInterval $interval;
-    virtual public int $recurrences;
-    virtual public bool $include_start_date;
-    virtual public bool $include_end_date;
+    /** @virtual */
+    public ?DateTimeInterface $start;
+    /** @virtual */
+    public ?DateTimeInterface $current;
+    /** @virtual */
+    public ?DateTimeInterface $end;
+    /** @virtual */
+    public ?DateInterval $interval;
+    /** @virtual */
+    public int $recurrences;
+    /** @virtual */
+    public bool $include_start_date;
+    /** @virtual */
+    public bool $include_end_date;
     public static function createFromISO8601String(string $specification, int $options = 0): static {}
     public function __construct($start, $interval = UNKNOWN, $end = UNKNOWN, $options = UNKNOWN) {}
     /** @tentative-return-type */
