@@ -73,6 +73,12 @@ unsafe fn queue_cells(mut cell: *mut Value, end: *mut Value) {
     }
 }
 
+/// Releases a value after the frees that have paused.
+#[cold]
+pub fn defer_release(value: Value) {
+    queue(Work::Release(value));
+}
+
 #[cold]
 fn queue(work: Work) {
     state().is_paused.set(true);

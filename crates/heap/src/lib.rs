@@ -29,7 +29,7 @@ pub use allocator::{
 };
 pub use array::{Array, ArrayCursor, ArrayIter, Key, Shape};
 pub use collector::{Collection, Edges, collect_cycles, root_count, set_root_threshold};
-pub use free::{PausedFrees, has_paused_frees, release_cells};
+pub use free::{PausedFrees, defer_release, has_paused_frees, release_cells};
 pub use object::{Access, Object, Payload, Vacancy, live_object, object_id_limit};
 pub use reference::{Reference, TypeSource};
 pub use resource::Resource;

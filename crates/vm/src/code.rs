@@ -10,7 +10,7 @@ use opline_runtime::call::FRAME_HEADER_BYTES;
 use opline_runtime::{Engine, Frame, Function, LoadedBody, Value};
 
 /// The position of the ops that bind parameters, before the first instruction.
-pub(crate) const PROLOGUE: u32 = u32::MAX;
+pub const PROLOGUE: u32 = u32::MAX;
 pub(crate) const NO_OP: u32 = u32::MAX;
 
 /// Runs an op and those after it. The last argument is the cell that the op before found, if they are chained.
@@ -154,6 +154,13 @@ impl Code {
     #[inline(always)]
     pub fn instruction(&self, index: u32) -> &'static Instruction {
         &self.body.stored.instructions[index as usize]
+    }
+
+    /// What a callee's header must hold in order to return to the call at `index`.
+    #[inline(always)]
+    pub fn return_point(&self, index: u32) -> *const () {
+        // The op that ends with this call is the one before the next instruction's.
+        self.op(self.starts[index as usize + 1] - 1).0.cast()
     }
 
     /// The frame slot of a temporary.

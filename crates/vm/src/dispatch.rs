@@ -8,7 +8,7 @@ use opline_runtime::{Engine, Frame, FrameFlags, NativeStack, PhpResult, Thrown, 
 use crate::code::{Code, PROLOGUE, Pc, Resume};
 use crate::execute::{Executor, Next};
 use crate::machine::Machine;
-use crate::tier::{Departure, Entry};
+use crate::tier::{Departure, Entry, run_native};
 use crate::unwind::{Point, unwind};
 
 /// Goes on to an op that is not chained to this one.
@@ -60,12 +60,17 @@ pub unsafe fn run(engine: &mut Engine, frame: Frame) -> PhpResult<Value> {
     complete(engine, frame, |engine| start(engine, frame))
 }
 
+/// Like [`run`], but never starts in native code.
+pub(crate) unsafe fn run_interpreted(engine: &mut Engine, frame: Frame) -> PhpResult<Value> {
+    if frame.function().is_native.get() { run_from(engine, frame, Departure::Unbound(frame)) } else { run(engine, frame) }
+}
+
 /// Runs the rest of a frame that the native tier has left, and ends it.
 ///
 /// # Safety
 /// The frame is whole, and has the flag `ENTRY`.
 pub unsafe fn run_from(engine: &mut Engine, frame: Frame, departure: Departure) -> PhpResult<Value> {
-    complete(engine, frame, |engine| arrive(engine, frame, departure))
+    complete(engine, frame, |engine| arrive(engine, departure))
 }
 
 /// Starts a frame that has been entered, however its arguments were given.
@@ -94,6 +99,10 @@ pub(crate) unsafe fn start_counted(engine: &mut Engine, frame: Frame) -> Resume 
 #[inline(never)]
 unsafe extern "C" fn start_hot(engine: &mut Engine, frame: Frame) -> Resume {
     let function = frame.function();
+    if function.is_native.get() && !must_poll() {
+        function.countdown.set(1);
+        return run_native(engine, frame);
+    }
     let (is_hot, entry) = (function.countdown.get() == 0, Pc(function.entry.get().cast()));
     function.countdown.set(function.countdown.get().max(1));
     if heap::stack_guard() == usize::MAX {
@@ -107,19 +116,19 @@ unsafe extern "C" fn start_hot(engine: &mut Engine, frame: Frame) -> Resume {
         return Resume::at(frame, entry);
     }
     match offer(engine, frame, Entry::Call) {
-        Departure::Declined(countdown) => {
+        Err(countdown) => {
             function.countdown.set(countdown);
             Resume::at(frame, entry)
         }
-        departure => arrive(engine, frame, departure),
+        Ok(departure) => arrive(engine, departure),
     }
 }
 
 #[inline(always)]
-unsafe fn offer(engine: &mut Engine, frame: Frame, entry: Entry) -> Departure {
+unsafe fn offer(engine: &mut Engine, frame: Frame, entry: Entry) -> Result<Departure, u32> {
     match Machine::of(engine).tier.get() {
-        None => Departure::Declined(u32::MAX),
-        Some(_) if !NativeStack::has_room() => Departure::Declined(1),
+        None => Err(u32::MAX),
+        Some(_) if !NativeStack::has_room() => Err(1),
         Some(tier) => {
             engine.frame = Some(frame);
             tier.enter(engine, frame, entry)
@@ -128,12 +137,11 @@ unsafe fn offer(engine: &mut Engine, frame: Frame, entry: Entry) -> Departure {
 }
 
 #[inline(always)]
-unsafe fn arrive(engine: &mut Engine, frame: Frame, departure: Departure) -> Resume {
+unsafe fn arrive(engine: &mut Engine, departure: Departure) -> Resume {
     match departure {
-        Departure::Declined(_) => bind_slowly(engine, frame),
-        Departure::Continue(index) => interpret(engine, frame, index, true),
-        Departure::Returned(value) => leave(engine, frame, value),
-        Departure::Threw(point) => unwind(engine, frame, point),
+        Departure::Unbound(frame) => bind_slowly(engine, frame),
+        Departure::Continue(frame, index) => interpret(engine, frame, index, true),
+        Departure::Threw(frame, point) => unwind(engine, frame, point),
     }
 }
 
@@ -146,11 +154,11 @@ pub(crate) unsafe extern "C" fn loop_slowly(engine: &mut Engine, frame: Frame, p
         return poll(engine, frame, pc, target);
     }
     match offer(engine, frame, Entry::Loop(Code::of(frame.function()).origin(target))) {
-        Departure::Declined(countdown) => {
+        Err(countdown) => {
             pc.z.set(countdown as usize);
             Resume::at(frame, target)
         }
-        departure => arrive(engine, frame, departure),
+        Ok(departure) => arrive(engine, departure),
     }
 }
 
@@ -207,8 +215,7 @@ pub(crate) unsafe extern "C" fn interpret(
             Err(Thrown) => return unwind(engine, frame, Point::inside(index)),
             Ok(Next::At(next)) => next,
             Ok(Next::Enter(callee)) => {
-                // The op that ends with this call is the one before the next instruction's.
-                (*callee.header()).return_to = code.op(code.starts[index as usize + 1] - 1).0.cast();
+                (*callee.header()).return_to = code.return_point(index);
                 return start(engine, callee);
             }
             Ok(Next::Return(value)) => return leave(engine, frame, value),
@@ -247,7 +254,7 @@ unsafe fn detach_script(engine: &mut Engine, frame: Frame) {
 /// # Safety
 /// The frame is whole, has no live temporary, and is not used again.
 #[inline(always)]
-pub unsafe fn finish_frame(engine: &mut Engine, frame: Frame, mut value: Value) -> Value {
+unsafe fn finish_frame(engine: &mut Engine, frame: Frame, mut value: Value) -> Value {
     let flags = frame.flags();
     if flags.contains(FrameFlags::CONSTRUCTOR) {
         (*frame.header()).flags -= FrameFlags::RELEASE_THIS;
@@ -269,7 +276,7 @@ pub(crate) unsafe extern "C" fn leave(engine: &mut Engine, frame: Frame, value: 
 
 /// Gives the caller its result. The frame's contents are gone, but its links are intact.
 #[inline(always)]
-unsafe fn hand_back(engine: &mut Engine, frame: Frame, value: Value) -> Resume {
+pub(crate) unsafe fn hand_back(engine: &mut Engine, frame: Frame, value: Value) -> Resume {
     let flags = frame.flags();
     if flags.contains(FrameFlags::ENTRY) {
         return Resume::returning(frame, value);

@@ -57,7 +57,10 @@ impl Point {
 }
 
 /// Releases the header of a call that did not complete. An object whose constructor failed is never destructed.
-pub(crate) unsafe fn abandon_header(frame: Frame) {
+///
+/// # Safety
+/// The header is not used again.
+pub unsafe fn abandon_header(frame: Frame) {
     if let Some(this) = frame.this_ref().filter(|_| frame.has(FrameFlags::CONSTRUCTOR)) {
         this.set_needs_destructor(false);
     }

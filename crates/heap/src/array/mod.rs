@@ -78,6 +78,12 @@ impl Array {
         self.raw()
     }
 
+    /// Copies the array if it is shared, and says where it is now.
+    #[inline]
+    pub fn make_unique_address(&mut self) -> usize {
+        self.make_unique() as usize
+    }
+
     #[inline(never)]
     fn separate(&mut self) {
         // SAFETY: the array is alive, and others hold it. The copy holds all that it held, so it is no new root.

@@ -17,6 +17,13 @@ pub struct Arguments(Frame);
 
 impl Arguments {
     /// # Safety
+    /// The frame is a built-in's, and its parameters are as this type describes.
+    #[inline(always)]
+    pub unsafe fn of(frame: Frame) -> Self {
+        Self(frame)
+    }
+
+    /// # Safety
     /// `index` is below the function's number of parameters.
     #[inline(always)]
     pub unsafe fn get_unchecked(&self, index: u32) -> &Value {

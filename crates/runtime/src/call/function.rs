@@ -32,6 +32,10 @@ pub struct Function {
     pub variable_count: Cell<u32>,
     /// Calls left until the VM considers the function hot.
     pub countdown: Cell<u32>,
+    /// What native code calls: the function's own native code if `is_native`, or else a way into the VM. Null until
+    /// native code first needs it.
+    pub native_entry: Cell<*const ()>,
+    pub is_native: Cell<bool>,
     /// A variadic parameter is not counted.
     pub parameter_count: u32,
     pub required_count: u32,
@@ -88,6 +92,8 @@ impl Function {
             frame_bytes: Cell::new(u32::MAX),
             variable_count: Cell::new(parameter_count),
             countdown: Cell::new(u32::MAX),
+            native_entry: Cell::new(std::ptr::null()),
+            is_native: Cell::new(false),
             parameter_count,
             required_count: required.map_or(0, |last| last as u32 + 1),
             traits,

@@ -299,8 +299,10 @@ impl Frame {
         }
     }
 
+    /// # Safety
+    /// The frame's cells hold more arguments than the function has parameters.
     #[inline(never)]
-    unsafe fn set_aside_extra_arguments(self) {
+    pub unsafe fn set_aside_extra_arguments(self) {
         let first = self.function().parameter_count;
         let count = (self.argument_count() - first) as usize;
         (*self.ensure_extra()).arguments = Array::list_from_fn(count, |index| self.cell(first + index as u32).read());

@@ -26,7 +26,7 @@ pub(crate) unsafe fn begin_construction(callee: Frame, object: Object, construct
 }
 
 /// Creates a closure in the running frame.
-pub(crate) fn make_closure(engine: &mut Engine, frame: Frame, function: &'static Function) -> PhpResult<Object> {
+pub fn make_closure(engine: &mut Engine, frame: Frame, function: &'static Function) -> PhpResult<Object> {
     let mut captures = Vec::with_capacity(function.declared.captures.len());
     for capture in &function.declared.captures {
         // SAFETY: the verifier bounded the variable, and it is not borrowed across the warning.

@@ -7,7 +7,8 @@ mod iterate;
 mod operands;
 mod places;
 
-pub(crate) use calls::{begin_construction, make_closure};
+pub(crate) use calls::begin_construction;
+pub use calls::make_closure;
 pub(crate) use iterate::{ObjectWalk, set_walk_position, walk_position};
 use opline_bytecode::{Instruction, JumpTable, Operand, Target, Tmp};
 use opline_runtime::access::{Change, Presence, ReadMode};

@@ -96,6 +96,19 @@ pub fn plain_method(class: &Class, name: &[u8], scope: Option<&Class>) -> Option
     (method.is_callable_from(scope) && !method.is_static() && *class.name != *b"Closure").then_some(method)
 }
 
+/// The method that `written::name()` reaches from `caller` with no further check.
+pub fn plain_static_method(
+    class: &Class,
+    written: ClassRef,
+    name: &[u8],
+    caller: &Function,
+) -> Option<&'static Function> {
+    let method = class.method(name)?;
+    let is_plain = !method.modifiers.contains(Modifiers::ABSTRACT) && method.scope?.kind != ClassKind::Trait;
+    let has_receiver = method.is_static() || !matches!(written, ClassRef::Named(_)) && crate::code::is_method(caller);
+    (is_plain && has_receiver && method.is_callable_from(caller.scope)).then_some(method)
+}
+
 /// Caches what a static call op finds, if it can be called with no further check.
 #[inline(never)]
 unsafe fn find_static_target(engine: &mut Engine, frame: Frame, pc: Pc) -> Option<()> {
@@ -104,14 +117,8 @@ unsafe fn find_static_target(engine: &mut Engine, frame: Frame, pc: Pc) -> Optio
     else {
         return None;
     };
-    let (class, scope) = (known_class(engine, frame, written)?, code.function.scope);
-    let method = Machine::of(engine).remembered(pc, class, || {
-        let method = class.method(code.body.literals[name.0 as usize].as_string()?)?;
-        let is_plain = !method.modifiers.contains(Modifiers::ABSTRACT) && method.scope?.kind != ClassKind::Trait;
-        let has_receiver =
-            method.is_static() || !matches!(written, ClassRef::Named(_)) && crate::code::is_method(code.function);
-        (is_plain && has_receiver && method.is_callable_from(scope)).then_some(method)
-    })?;
+    let (class, name) = (known_class(engine, frame, written)?, code.body.literals[name.0 as usize].as_string()?);
+    let method = Machine::of(engine).remembered(pc, class, || plain_static_method(class, written, name, code.function))?;
     pc.x.set(std::ptr::from_ref(class) as usize);
     pc.y.set(std::ptr::from_ref(method) as usize);
     Some(())
@@ -169,7 +176,7 @@ unsafe fn return_plainly(at: At<'_>, mut value: Value) -> Resume {
 
 /// Whether a value passes as it is, and so will any other object of its class.
 #[inline(always)]
-fn accepts(engine: &Engine, hint: &TypeHint, value: &Value) -> bool {
+pub fn accepts(engine: &Engine, hint: &TypeHint, value: &Value) -> bool {
     let is_callable = |object: &Object| hint.declared.mask.contains(TypeMask::CALLABLE) && engine.is_closure(object);
     hint.accepts_quickly(value) || value.as_object().is_some_and(is_callable)
 }

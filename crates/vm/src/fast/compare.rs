@@ -45,7 +45,7 @@ fn compare_plainly<const OP: u8>(left: &Value, right: &Value) -> Option<bool> {
 
 /// A value's truth, unless that may warn or run code.
 #[inline(always)]
-pub(crate) fn truth(value: &Value) -> Option<bool> {
+pub fn truth(value: &Value) -> Option<bool> {
     match value.view() {
         View::Null => Some(false),
         View::Bool(flag) => Some(flag),

@@ -6,7 +6,7 @@
 use opline_bytecode::{ClassRef, Instruction, Operand};
 use opline_heap::{Vacancy, layout};
 use opline_runtime::access::Lookup;
-use opline_runtime::{Class, ClassKind, Engine, Frame, Object, ObjectExt, Property, Str, Value};
+use opline_runtime::{Class, ClassKind, Engine, Frame, Function, Object, ObjectExt, Property, Str, Value, ValueCell};
 
 use super::{At, CONST, Kind, THIS, TMP, dereference, handler, need, null_cell, require, tag_is_in};
 use crate::code::{Code, Pc, Resume};
@@ -106,61 +106,71 @@ unsafe fn write_slot<const B: Kind>(at: At<'_>, cell: *mut Value, is_checked: bo
     at.release_and_next(old)
 }
 
-/// A class that needs no autoloading, and is the same each time. `static` is that only for one called class.
-pub(crate) unsafe fn known_class(engine: &mut Engine, frame: Frame, class: ClassRef) -> Option<&'static Class> {
-    let function = frame.function();
+/// A class that needs no autoloading, and is the same each time that `function` names it.
+pub fn fixed_class(engine: &mut Engine, function: &'static Function, class: ClassRef) -> Option<&'static Class> {
     match class {
-        ClassRef::Named(name) => engine.declared_class(Code::of(function).body.literals[name.0 as usize].as_string()?),
+        ClassRef::Named(name) => engine.declared_class(function.body()?.literals[name.0 as usize].as_string()?),
         ClassRef::SelfClass => function.scope,
         ClassRef::Parent => function.scope?.parent,
-        ClassRef::Static => frame.called_class(),
         ClassRef::Anonymous(id) => function.unit.declared_classes[id.0 as usize].get(),
-        ClassRef::Dynamic(_) => None,
+        ClassRef::Static | ClassRef::Dynamic(_) => None,
     }
 }
 
-/// The cell of a constant that has been evaluated, and can be read with no effect.
+/// Like [`fixed_class`]. `static` is the same only for one called class.
+pub(crate) unsafe fn known_class(engine: &mut Engine, frame: Frame, class: ClassRef) -> Option<&'static Class> {
+    if class == ClassRef::Static { frame.called_class() } else { fixed_class(engine, frame.function(), class) }
+}
+
+/// The cell of a constant that can be read with no effect.
+pub fn plain_constant(engine: &mut Engine, name: &[u8], fallback: bool) -> Option<&'static ValueCell> {
+    let global = || &name[memchr::memrchr(b'\\', name).map_or(0, |separator| separator + 1)..];
+    let found = engine.find_constant(name).ok()?.or_else(|| engine.find_constant(global()).ok()?.filter(|_| fallback))?;
+    let cell = found.is_silent().then(|| engine.keep(ValueCell::default()))?;
+    cell.set(found.value);
+    Some(cell)
+}
+
+/// The cell of a class constant that has been evaluated, and can be read with no effect.
+pub fn plain_class_constant(class: &Class, name: &[u8], scope: Option<&Class>) -> Option<&'static ValueCell> {
+    let constant = *class.constants.get(name)?;
+    let is_plain = constant.declared.annotations.attributes.is_empty() && class.kind != ClassKind::Trait;
+    (is_plain && constant.is_visible_from(scope) && !constant.value.get().is_undefined()).then_some(&constant.value)
+}
+
+/// A static property that is initialised, and that `scope` may use so.
+pub fn plain_static_property(
+    class: &Class,
+    name: &[u8],
+    scope: Option<&Class>,
+    writes: bool,
+) -> Option<&'static Property> {
+    let property = *class.properties.get(name)?;
+    let is_ready = property.is_static() && property.is_static_initialised.get() && class.kind != ClassKind::Trait;
+    (is_ready && property.is_visible_from(scope) && (!writes || property.is_settable_from(scope))).then_some(property)
+}
+
 #[inline(never)]
 unsafe fn constant_cell(engine: &mut Engine, frame: Frame, pc: Pc) -> Option<*mut Value> {
     let code = Code::of(frame.function());
     let text = |index: u32| code.body.literals[index as usize].as_string();
     match *code.instruction(pc.b as u32) {
-        Instruction::FetchConstant { name, fallback, .. } => {
-            let name = text(name.0)?;
-            let global = || &name[memchr::memrchr(b'\\', name).map_or(0, |separator| separator + 1)..];
-            let found = engine
-                .find_constant(name)
-                .ok()?
-                .or_else(|| engine.find_constant(global()).ok()?.filter(|_| fallback))?;
-            let cell = found.is_silent().then(|| engine.keep(opline_runtime::ValueCell::default()))?;
-            cell.set(found.value);
-            Some(cell.as_ptr())
-        }
+        Instruction::FetchConstant { name, fallback, .. } => plain_constant(engine, text(name.0)?, fallback),
         Instruction::FetchClassConstant { class, name: Operand::Const(name), .. } => {
             let (class, name) = (known_class(engine, frame, class)?, text(name.0)?);
-            let constant = Machine::of(engine).remembered(pc, class, || {
-                let constant = *class.constants.get(name)?;
-                let is_plain = constant.declared.annotations.attributes.is_empty() && class.kind != ClassKind::Trait;
-                (is_plain && constant.is_visible_from(code.function.scope) && !constant.value.get().is_undefined())
-                    .then_some(constant)
-            })?;
-            Some(constant.value.as_ptr())
+            Machine::of(engine).remembered(pc, class, || plain_class_constant(class, name, code.function.scope))
         }
         _ => None,
     }
+    .map(ValueCell::as_ptr)
 }
 
-/// A static property that is initialised. `b` in the op tells whether it is to be written.
+/// `b` in the op tells whether the property is to be written.
 #[inline(never)]
 unsafe fn static_property(engine: &mut Engine, frame: Frame, pc: Pc) -> Option<&'static Property> {
     let (class, name) = &*(pc.z.get() as *const (ClassRef, Str));
     let (class, scope) = (known_class(engine, frame, *class)?, frame.function().scope);
-    Machine::of(engine).remembered(pc, class, || {
-        let property = *class.properties.get(name)?;
-        let is_ready = property.is_static() && property.is_static_initialised.get() && class.kind != ClassKind::Trait;
-        (is_ready && property.is_visible_from(scope) && (pc.b == 0 || property.is_settable_from(scope)))
-            .then_some(property)
-    })
+    Machine::of(engine).remembered(pc, class, || plain_static_property(class, name, scope, pc.b != 0))
 }
 
 #[inline(always)]

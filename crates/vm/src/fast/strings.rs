@@ -9,7 +9,7 @@ use super::{CONST, Kind, TMP, dereference, handler, need};
 
 /// Sizes below this are left to the allocator's own watch on the memory limit.
 const UNCHECKED_BYTES: usize = 1 << 20;
-pub(crate) const MOST_PARTS: usize = 16;
+pub const MOST_PARTS: usize = 16;
 
 /// The bytes of a string or an int.
 #[inline(always)]
@@ -30,8 +30,12 @@ pub(crate) struct Part {
 
 // These are apart from their handlers because a handler whose locals are borrowed cannot end in a jump.
 
+/// Joins strings or ints. With `owns_left`, success consumes the left one.
+///
+/// # Safety
+/// Both cells are valid.
 #[inline(never)]
-unsafe fn concatenate(left: *mut Value, owns_left: bool, right: *const Value) -> Option<Str> {
+pub unsafe fn concatenate(left: *mut Value, owns_left: bool, right: *const Value) -> Option<Str> {
     let (mut left_digits, mut right_digits) = (itoa::Buffer::new(), itoa::Buffer::new());
     let tail = bytes(&*right, &mut right_digits)?;
     if owns_left && (*left).tag() == tag::STRING {
@@ -44,12 +48,31 @@ unsafe fn concatenate(left: *mut Value, owns_left: bool, right: *const Value) ->
     fits(head.len() + tail.len()).map(|()| Str::concat(&[head, tail]))
 }
 
+/// `.=` of a string or an int to a string.
+///
+/// # Safety
+/// Both cells are valid.
 #[inline(never)]
-unsafe fn append_to(target: *mut Value, tail: *const Value) -> Option<()> {
+pub unsafe fn append_to(target: *mut Value, tail: *const Value) -> Option<()> {
     let mut digits = itoa::Buffer::new();
     let bytes = bytes(&*tail, &mut digits).filter(|_| !std::ptr::eq(target, tail))?;
     fits((*target).as_string()?.len() + bytes.len())?;
     (*target).as_string_mut().map(|string| string.append(bytes))
+}
+
+/// Joins at most [`MOST_PARTS`] strings or ints.
+#[inline(always)]
+pub fn join_values<'a>(values: impl Iterator<Item = &'a Value>) -> Option<Str> {
+    let mut digits = [const { MaybeUninit::<itoa::Buffer>::uninit() }; MOST_PARTS];
+    let mut pieces = [const { MaybeUninit::<&[u8]>::uninit() }; MOST_PARTS];
+    let (mut length, mut count) = (0, 0);
+    for ((value, piece), digits) in values.zip(&mut pieces).zip(&mut digits) {
+        length += piece.write(bytes(value, digits.write(itoa::Buffer::new()))?).len();
+        count += 1;
+    }
+    fits(length)?;
+    // SAFETY: so many pieces were just written.
+    Some(Str::concat(unsafe { pieces[..count].assume_init_ref() }))
 }
 
 #[inline(never)]
@@ -57,14 +80,7 @@ unsafe fn join(frame: *mut u8, op: *const u8, parts: &[Part]) -> Option<Str> {
     let cell = |part: &Part| {
         (if part.kind == CONST { op.cast_mut() } else { frame }).offset(part.offset as isize).cast::<Value>()
     };
-    let mut digits = [const { MaybeUninit::<itoa::Buffer>::uninit() }; MOST_PARTS];
-    let mut pieces = [const { MaybeUninit::<&[u8]>::uninit() }; MOST_PARTS];
-    let mut length = 0;
-    for ((part, piece), digits) in parts.iter().zip(&mut pieces).zip(&mut digits) {
-        length += piece.write(bytes(dereference(cell(part)), digits.write(itoa::Buffer::new()))?).len();
-    }
-    fits(length)?;
-    let joined = Str::concat(pieces[..parts.len()].assume_init_ref());
+    let joined = join_values(parts.iter().map(|part| &*dereference(cell(part))))?;
     parts.iter().filter(|part| part.kind == TMP).for_each(|part| cell(part).drop_in_place());
     Some(joined)
 }
