@@ -13,7 +13,7 @@ fn native(slot: u32) -> Native {
         2 => Native::Function(|engine, arguments| { Ok(crate::abbreviations::timezone_version_get().into()) }),
         3 => Native::Handlers(|| crate::classes::interval::DATE_INTERVAL_HANDLERS),
         4 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::classes::interval::construct(engine, this(&arguments), required(&cells[0]))?.into()) }),
-        5 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::classes::interval::date_interval_create_from_date_string(engine, required(&cells[0]))?.into()) }),
+        5 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::classes::interval::create_from_date_string(engine, required(&cells[0]))?.into()) }),
         6 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::classes::interval::format(engine, this(&arguments), required(&cells[0]))?.into()) }),
         7 => Native::Function(|engine, arguments| { Ok(crate::classes::interval::serialize(engine, this(&arguments))?.into()) }),
         8 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::classes::interval::unserialize(engine, this(&arguments), required(&cells[0]))?.into()) }),

@@ -4,7 +4,7 @@ use crate::calendar::{Civil, DAY, MILLION, clock_seconds, days_in_month};
 use crate::format::write_number;
 use crate::moment::Moment;
 use crate::relative::{Relative, Unit};
-use crate::zone::Zone;
+use crate::zone::{Zone, nearest_known};
 
 #[derive(Clone, Default)]
 pub(crate) struct Interval {
@@ -55,26 +55,45 @@ impl Interval {
     pub fn between(from: &Moment, to: &Moment) -> Self {
         let is_inverted = to.instant() < from.instant();
         let (early, late) = if is_inverted { (to, from) } else { (from, to) };
-        // Within one region, whole days are counted on the wall clock.
-        let shares_region =
-            matches!((&early.zone, &late.zone), (Zone::Region(one), Zone::Region(other)) if one == other);
-        let is_long = late.timestamp.abs_diff(early.timestamp) >= DAY as u64;
-        let on_early_clock = Civil::from_seconds(late.timestamp.wrapping_add(early.offset()));
-        let is_a_wall_day = late.civil().seconds().abs_diff(early.civil().seconds()) >= DAY as u64;
-        let (start, mut end) = (early.civil(), on_early_clock);
-        if shares_region && (is_long || is_a_wall_day) {
-            end = late.civil();
+        let region = match (&early.zone, &late.zone) {
+            (Zone::Region(one), Zone::Region(other)) if one == other => Some(one),
+            _ => None,
+        };
+        let (start, mut end) = (early.civil(), late.civil());
+        let (elapsed, shift) = (late.timestamp.saturating_sub(early.timestamp), late.offset() - early.offset());
+        let is_short = elapsed.saturating_add(shift) < DAY;
+        let last_change =
+            region.and_then(|zone| zone.preceding(nearest_known(late.timestamp.saturating_add(1))).next());
+        // Within one region, whole days are counted on the wall clock, and the rest as time that passes.
+        let counts_shift = region.is_none()
+            || shift > 0
+                && last_change.map(|change| change.timestamp().as_second()).is_some_and(|change| {
+                    !(change + 1..=change + shift).contains(&early.timestamp.saturating_add(DAY))
+                        && elapsed.saturating_add(shift) % DAY > late.timestamp - change
+                });
+        if region.is_some() && is_short {
+            end = start;
         }
         let time_of_day =
             |civil: Civil, moment: &Moment| civil.seconds().rem_euclid(DAY) * MILLION + moment.microsecond;
         let time = time_of_day(end, late) - time_of_day(start, early);
-        let (borrowed_day, time) = (i64::from(time < 0), time.rem_euclid(DAY * MILLION));
+        let (borrowed_day, mut time) = if region.is_some() && is_short {
+            (0, time + elapsed * MILLION)
+        } else {
+            let time = time - if counts_shift { shift * MILLION } else { 0 };
+            (-time.div_euclid(DAY * MILLION), time.rem_euclid(DAY * MILLION))
+        };
         let mut months = (end.year - start.year) * 12 + end.month - start.month;
         let mut days = end.day - start.day - borrowed_day;
         let mut lender = Civil { day: 1, ..if is_inverted { start } else { end.plus(0, -1, 0) } }.normalized();
         while days < 0 {
             (days, months) = (days + days_in_month(lender.year, lender.month), months - 1);
             lender = lender.plus(0, if is_inverted { 1 } else { -1 }, 0).normalized();
+        }
+        // An end in the first of two repeated hours is given as 24 hours past the day before.
+        let repeats = late.zone.offset_at(late.timestamp.saturating_add(3600)) < late.offset();
+        if region.is_some() && shift == 0 && !is_short && repeats {
+            (days, time) = (days - 1, DAY * MILLION + time % (3600 * MILLION));
         }
         let seconds = time / MILLION;
         let amounts =
@@ -86,7 +105,7 @@ impl Interval {
     pub fn move_by(&self, moment: &mut Moment, backwards: bool) {
         let span = if backwards == self.is_inverted { self.span } else { self.span.negated() };
         let [years, months, days, hours, minutes, seconds, microseconds, _] = span.amounts;
-        if self.source.is_some() {
+        if self.source.is_some() || self.total_days.is_some() {
             return span.apply(moment.civil(), moment);
         }
         moment.set_civil(moment.civil().plus(years, months, days));

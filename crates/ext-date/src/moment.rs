@@ -34,11 +34,11 @@ impl Moment {
         Civil::from_seconds(self.timestamp.wrapping_add(self.offset()))
     }
 
-    /// In an hour that is repeated, a clock that already shows this time stays where it is.
+    /// In an hour that is repeated, the clock keeps its offset.
     pub fn set_civil(&mut self, civil: Civil) {
-        if civil != self.civil() {
-            self.timestamp = self.zone.timestamp_of(civil.seconds());
-        }
+        let (seconds, offset) = (civil.seconds(), self.offset());
+        let kept = seconds.wrapping_sub(offset);
+        self.timestamp = if self.zone.offset_at(kept) == offset { kept } else { self.zone.timestamp_of(seconds) };
     }
 
     pub fn advance(&mut self, seconds: i64, microseconds: i64) {

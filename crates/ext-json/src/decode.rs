@@ -132,7 +132,7 @@ impl Decoder<'_> {
                 Some(opening @ (b'[' | b'{')) => {
                     let is_object = opening == b'{';
                     self.rest = &self.rest[1..];
-                    if stack.len() >= most_depth {
+                    if stack.len() + 1 >= most_depth {
                         return Err(Problem::Depth.into());
                     }
                     if !self.closes(is_object)? {
@@ -186,7 +186,7 @@ impl Decoder<'_> {
 
     fn keyword(&mut self) -> Result<Value, Problem> {
         for (word, value) in [("true", Value::TRUE), ("false", Value::FALSE), ("null", Value::NULL)] {
-            if self.rest.get(..word.len()).is_some_and(|found| found.eq_ignore_ascii_case(word.as_bytes())) {
+            if self.rest.starts_with(word.as_bytes()) {
                 self.rest = &self.rest[word.len()..];
                 return Ok(value);
             }

@@ -1,6 +1,7 @@
 //! `ReflectionClass` and `ReflectionObject`: what a class is, and how it is related to others.
 
 pub(crate) mod instances;
+pub(crate) mod lazy;
 pub(crate) mod members;
 
 use opline_bytecode::TraitRule;

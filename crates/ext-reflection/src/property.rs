@@ -41,7 +41,7 @@ impl Member {
     fn owner<'a>(&self, engine: &mut Engine, object: Option<&'a Object>) -> PhpResult<&'a Object> {
         let object = object.ok_or_else(|| engine.argument_type_error(1, "must be provided for instance properties"))?;
         if !object.class().is_a(self.class) {
-            return Err(engine.type_error("Given object is not an instance of the class this property was declared in"));
+            return Err(refuse(engine, "Given object is not an instance of the class this property was declared in"));
         }
         Ok(object)
     }
@@ -160,6 +160,40 @@ pub(crate) fn set_raw_value(engine: &mut Engine, this: &Object, object: &Object,
         }
         _ => engine.write_property(object, &member.name, Some(member.class), value.clone()).map(drop),
     }
+}
+
+/// The property, which must be one that a lazy object can wait for.
+fn lazy_property(engine: &mut Engine, this: &Object, object: &Object, method: &str) -> PhpResult<&'static Property> {
+    let member = member(engine, this)?;
+    if !object.class().is_a(member.class) {
+        return Err(engine.argument_type_mismatch(1, &String::from_utf8_lossy(&member.class.name), &object.into()));
+    }
+    let kind = match member.effective(object) {
+        None => "dynamic",
+        Some(property) if property.is_static() => "static",
+        Some(property) if property.slot.is_none() => "virtual",
+        Some(property) => return Ok(property),
+    };
+    Err(refuse(engine, text!["Can not use ", method, " on ", kind, " property ", member.class, "::$", member.name]))
+}
+
+pub(crate) fn set_raw_value_without_lazy_initialization(
+    engine: &mut Engine,
+    this: &Object,
+    object: &Object,
+    value: &Value,
+) -> PhpResult<()> {
+    let property = lazy_property(engine, this, object, "setRawValueWithoutLazyInitialization")?;
+    engine.set_without_lazy_initialization(object, property, value.clone())
+}
+
+pub(crate) fn skip_lazy_initialization(engine: &mut Engine, this: &Object, object: &Object) -> PhpResult<()> {
+    lazy_property(engine, this, object, "skipLazyInitialization")
+        .map(|property| engine.skip_lazy_initialization(object, property))
+}
+
+pub(crate) fn is_lazy(engine: &mut Engine, this: &Object, object: &Object) -> PhpResult<bool> {
+    Ok(member(engine, this)?.effective(object).is_some_and(|property| engine.is_lazy_property(object, property)))
 }
 
 pub(crate) fn is_initialized(engine: &mut Engine, this: &Object, object: Option<&Object>) -> PhpResult<bool> {

@@ -17,7 +17,13 @@ pub(crate) const ARRAY_OBJECT_HANDLERS: Handlers = Handlers {
     create: Some(|engine, class| engine.allocate_object_with(class, Store::default())),
     clone: Some(|engine, source, copy| {
         let (flags, iterator_class) = (store(engine, source).flags, store(engine, source).iterator_class);
-        let wrapped = if is_iterator(source) { source.into() } else { contents(engine, source).into() };
+        let wrapped = if store(engine, source).wrapped.is_null() {
+            Value::NULL
+        } else if is_iterator(source) {
+            source.into()
+        } else {
+            contents(engine, source).into()
+        };
         *store(engine, copy) = Store { wrapped, flags, iterator_class, ..Store::default() };
         Ok(())
     }),

@@ -8,7 +8,6 @@ use opline_runtime::{
     Array, Edges, Engine, Handlers, Iteration, Key, Object, Payload, PhpResult, Purpose, Value, View,
 };
 use opline_runtime::{text, type_name};
-use opline_scalar::{Number, Numeric, parse_numeric};
 
 use crate::support::{overrides, refuse_walk_by_reference, restore_properties, state};
 
@@ -86,7 +85,7 @@ fn offset(engine: &mut Engine, key: &Value) -> PhpResult<i64> {
                 .map(|()| id);
         }
         View::String(digits) => {
-            if let Numeric::Whole(Number::Int(offset)) = parse_numeric(digits) {
+            if let Some(offset) = opline_scalar::integer_key(digits) {
                 return Ok(offset);
             }
         }

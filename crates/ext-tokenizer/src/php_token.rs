@@ -58,13 +58,17 @@ fn is_kind(engine: &mut Engine, token: &Object, kind: &Value) -> PhpResult<Optio
 pub(crate) fn is(engine: &mut Engine, this: &Object, kind: &Value) -> PhpResult<bool> {
     let Some(kinds) = kind.as_array() else {
         let answer = is_kind(engine, this, kind)?;
-        return answer.ok_or_else(|| engine.argument_type_error(1, "must be of type string|int|array"));
+        return answer.ok_or_else(|| engine.argument_type_mismatch(1, "string|int|array", kind));
     };
     for kind in kinds.values() {
         match is_kind(engine, this, &kind.plain())? {
             Some(true) => return Ok(true),
             Some(false) => {}
-            None => return Err(engine.argument_type_error(1, "must only have elements of type string or int")),
+            None => {
+                let complaint =
+                    text!["must only have elements of type string|int, ", opline_runtime::value_name(kind), " given"];
+                return Err(engine.argument_type_error(1, complaint));
+            }
         }
     }
     Ok(false)

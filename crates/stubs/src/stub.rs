@@ -63,6 +63,11 @@ pub fn strip(outline: &mut Outline) {
     for class in &mut outline.classes {
         (class.start_line, class.end_line) = (0, 0);
         strip_annotations(&mut class.annotations);
+        for property in &mut class.properties {
+            if property.annotations.doc_comment.iter().any(|comment| text(comment).contains("@virtual")) {
+                property.modifiers |= opline_bytecode::Modifiers::VIRTUAL;
+            }
+        }
         let constants = class.constants.iter_mut().map(|constant| (&mut constant.line, &mut constant.annotations));
         let properties = class.properties.iter_mut().map(|property| (&mut property.line, &mut property.annotations));
         for (line, annotations) in constants.chain(properties) {

@@ -86,8 +86,9 @@ function members(ReflectionClass $class): Generator
     }
     foreach ($own($class->getProperties()) as $property) {
         $hasDefault = $property->hasDefaultValue() && ($property->hasType() || $property->getDefaultValue() !== null);
-        $modifiers = str_replace(['protected(set) readonly', ' virtual'], ['readonly', ''], modifiers($property->getModifiers()));
-        yield "    $modifiers " . ltrim(type($property->getType(), $class->inNamespace()) . ' ') . "\$$property->name"
+        $modifiers = str_replace(['protected(set) readonly', 'virtual '], ['readonly', ''], modifiers($property->getModifiers()));
+        yield ($property->isVirtual() ? "    /** @virtual */\n" : '')
+            . "    $modifiers " . ltrim(type($property->getType(), $class->inNamespace()) . ' ') . "\$$property->name"
             . ($hasDefault ? ' = ' . literal($property->getDefaultValue()) : '') . ';';
     }
     foreach ($own($class->getMethods()) as $method) {

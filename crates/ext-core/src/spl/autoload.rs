@@ -65,7 +65,7 @@ pub(crate) fn spl_autoload_register(
     }
     let loader = match callback {
         Some(callee) if is_dispatcher(&callee) => {
-            return Err(engine.argument_value_error(1, "must not be the spl_autoload_call function"));
+            return Err(engine.argument_value_error(1, "must not be the spl_autoload_call() function"));
         }
         Some(callee) => callee,
         None => Callee::of(engine.require_function(b"spl_autoload", false)?),
@@ -80,7 +80,7 @@ pub(crate) fn spl_autoload_register(
 pub(crate) fn spl_autoload_unregister(engine: &mut Engine, callback: &Callee) -> PhpResult<bool> {
     if is_dispatcher(callback) {
         engine.deprecate(
-            "Using spl_autoload_call() as a callback for spl_autoload_unregister() is deprecated, to remove all registered \
+            "spl_autoload_unregister(): Using spl_autoload_call() as a callback for spl_autoload_unregister() is deprecated, to remove all registered \
              autoloaders, call spl_autoload_unregister() for all values returned from spl_autoload_functions()",
         )?;
         engine.classes.autoloaders.clear();

@@ -22,6 +22,8 @@ pub(crate) const DATE_INTERVAL_HANDLERS: Handlers = Handlers {
         read_field(engine, object, name).map(|value| presence.holds_for(engine, &value)).transpose()
     }),
     write_property: Some(write_field),
+    claims_property: Some(|_, _, name| field_named(name).is_some()),
+    shows_properties_as_variables: true,
     compare: Some(|engine, left, right| {
         if [left, right]
             .iter()

@@ -17,6 +17,8 @@ const INCLUDE_END: i64 = 2;
 const MOST_RECURRENCES: i64 = 2_147_483_640;
 
 pub(crate) const DATE_PERIOD_HANDLERS: Handlers = Handlers {
+    claims_property: Some(|_, _, name| field_named(name).is_some()),
+    shows_properties_as_variables: true,
     read_property: Some(|engine, this, name, mode| match field_named(name) {
         Some(_) if mode.writes() => Err(read_only(engine, name)),
         Some(index) => peek::<Period>(engine, this)

@@ -3,7 +3,7 @@
 class DateInterval
 {
     public function __construct(string $duration) {}
-    /** @tentative-return-type */
+    /** @alias create_from_date_string @tentative-return-type */
     public static function createFromDateString(string $datetime): DateInterval {}
     /** @tentative-return-type */
     public function format(string $format): string {}

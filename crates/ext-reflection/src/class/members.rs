@@ -30,7 +30,12 @@ pub(crate) fn properties(class: &'static Class) -> impl Iterator<Item = &'static
 
 pub(crate) fn dynamic_names(engine: &Engine, object: Option<&Object>) -> Vec<Str> {
     let dynamic = object.and_then(|object| object.dynamic_properties(engine));
-    dynamic.into_iter().flatten().map(|(name, _)| name.to_str()).collect()
+    let names = dynamic.into_iter().flatten().map(|(name, _)| name.to_str());
+    names
+        .filter(|name| {
+            object.is_none_or(|object| !opline_runtime::ObjectExt::class(object).properties.contains_key(name))
+        })
+        .collect()
 }
 
 pub(crate) fn get_constructor(engine: &mut Engine, this: &Object) -> PhpResult<Option<Object>> {

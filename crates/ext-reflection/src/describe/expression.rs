@@ -70,7 +70,8 @@ fn operator(op: ConstOp) -> (&'static str, u8, bool) {
 
 fn class_name(class: &ConstClass) -> Vec<u8> {
     match class {
-        ConstClass::Named(name) => text!["\\", name],
+        ConstClass::Named(name) if name.contains(&b'\\') => text!["\\", name],
+        ConstClass::Named(name) => text![name],
         ConstClass::SelfClass => text!["self"],
         ConstClass::Parent => text!["parent"],
     }

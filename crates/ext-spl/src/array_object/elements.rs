@@ -17,6 +17,7 @@ pub(super) const HANDLERS: Handlers = Handlers {
         (!overrides(this, "offsetset")).then(|| write(engine)).transpose()
     }),
     has_dimension: Some(|engine, this, key, presence| has(engine, this, key, presence).map(Some)),
+    claims_property: Some(is_element),
     read_property: Some(|engine, this, name, mode| {
         is_element(engine, this, name).then(|| engine.read_object_dimension(this, Some(&name.into()), mode)).transpose()
     }),
@@ -149,7 +150,11 @@ pub(crate) fn array_object_offset_unset(engine: &mut Engine, this: &Object, key:
 
 pub(crate) fn array_object_append(engine: &mut Engine, this: &Object, value: &Value) -> PhpResult<()> {
     if matches!(backing(engine, this), Backing::Properties(_)) {
-        return Err(engine.error("Cannot append properties to objects, use ArrayObject::offsetSet() instead"));
+        return Err(engine.error(text![
+            "Cannot append properties to objects, use ",
+            base_name(this),
+            "::offsetSet() instead"
+        ]));
     }
     engine.write_object_dimension(this, None, value)
 }

@@ -77,7 +77,7 @@ pub(crate) fn array_object_magic_unserialize(engine: &mut Engine, this: &Object,
             store(engine, this).iterator_class = Some(class);
             return Ok(());
         }
-        Some(_) => "this class is not derived from ArrayIterator",
+        Some(_) => "this class does not implement the Iterator interface",
         None => "no such class exists",
     };
     Err(engine.throw(

@@ -1,7 +1,9 @@
 //! `SplFileObject` and `SplTempFileObject`.
 
 use opline_runtime::builtin::Arguments;
-use opline_runtime::{Array, Engine, Handlers, Level, Object, PhpResult, Reference, Str, Thrown, Value, is_true, text};
+use opline_runtime::{
+    Array, Engine, Handlers, Level, Object, ObjectExt, PhpResult, Reference, Str, Thrown, Value, is_true, text,
+};
 
 use super::info::{SPL_FILE_INFO_HANDLERS, bad_state_ex, folder_of};
 use super::{call_or_throw, entry, path_name, refuse_null_bytes};
@@ -19,7 +21,7 @@ pub(super) struct OpenFile {
     stream: Value,
     mode: Str,
     line: Option<Str>,
-    /// The line's fields, or whatever else an overriding `getCurrentLine` returned.
+    /// The line's fields.
     parsed: Option<Value>,
     line_number: i64,
     max_line_length: i64,
@@ -90,6 +92,8 @@ pub(crate) fn spl_file_object_construct(
     if stream.as_resource().is_none() {
         return Err(engine.throw("RuntimeException", text!["Cannot open file '", filename, "'"]));
     }
+    let found = use_include_path.then(|| engine.resolve_include_path(filename)).flatten();
+    let filename = found.as_ref().unwrap_or(filename);
     let (entry, dialect) = (entry(engine, this), [",", "\"", "\\"].map(Str::from));
     entry.file = Some(OpenFile { stream, mode: mode.clone(), dialect, ..OpenFile::default() });
     (entry.name, entry.folder) = (Some(filename.clone()), folder_of(filename));
@@ -191,10 +195,13 @@ fn read_any_line(engine: &mut Engine, this: &Object) -> PhpResult<bool> {
     if eof(engine, this)? {
         return Ok(false);
     }
-    let line = engine.call_method_named(this, "getCurrentLine", [])?;
+    let line = engine.call_method_named(this, "getCurrentLine", [])?.into_string().map_err(|other| {
+        let complaint = "::getCurrentLine(): Return value must be of type string, ";
+        engine.type_error(text![this.class(), complaint, opline_runtime::value_name(&other), " returned"])
+    })?;
     let open = file(engine, this)?;
     open.line_number += i64::from(open.has_line());
-    (open.line, open.parsed) = line.into_string().map_or_else(|other| (None, Some(other)), |line| (Some(line), None));
+    (open.line, open.parsed) = (Some(line), None);
     Ok(true)
 }
 
@@ -249,7 +256,8 @@ fn dialect_argument(engine: &mut Engine, this: &Object, arguments: Arguments, fi
     let given = &arguments.parameters()[..arguments.count() as usize];
     for (index, part) in given.iter().skip(first).take(3).filter_map(Value::as_string).enumerate() {
         if part.len() > 1 || part.is_empty() && index < 2 {
-            let complaint = if index < 2 { "must be one character" } else { "must be empty or one character" };
+            let complaint =
+                if index < 2 { "must be a single character" } else { "must be empty or a single character" };
             return Err(engine.argument_value_error((first + index + 1) as u32, complaint));
         }
         dialect[index] = part.clone();

@@ -121,7 +121,7 @@ pub(crate) fn get_flags(engine: &mut Engine, this: &Object) -> PhpResult<i64> {
 
 pub(crate) fn set_flags(engine: &mut Engine, this: &Object, flags: i64) -> PhpResult<()> {
     let (flags, cache) = (check_flags(engine, flags, 1)?, cache(engine, this)?);
-    for (flag, name) in [(CALL_TO_STRING, "CALL_TO_STRING"), (USE_INNER, "USE_INNER")] {
+    for (flag, name) in [(CALL_TO_STRING, "CALL_TO_STRING"), (USE_INNER, "TOSTRING_USE_INNER")] {
         if cache.flags & !flags & flag != 0 {
             return Err(engine.throw("InvalidArgumentException", text!["Unsetting flag ", name, " is not possible"]));
         }

@@ -102,7 +102,7 @@ pub(crate) fn valid(engine: &mut Engine, this: &Object) -> PhpResult<bool> {
 fn gather(engine: &mut Engine, this: &Object, method: &str) -> PhpResult<Array> {
     let Attached { iterators, flags } = attached(engine, this).clone();
     if iterators.is_empty() {
-        return Err(engine.throw("RuntimeException", text!["Called ", method, "() on invalid iterator"]));
+        return Err(engine.throw("RuntimeException", text!["Called ", method, "() on an invalid iterator"]));
     }
     let mut results = Array::new();
     for (iterator, info) in &iterators {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use opline_runtime::{Edges, Engine, Handlers, Object, ObjectExt, Payload, PhpResult, Str, Value, text};
 
 use super::{Source, not_constructed, tolerate, unwrap_aggregate};
-use crate::support::{overrides, state};
+use crate::support::{Steps, has_plain_walk, overrides, state};
 
 const LEAVES_ONLY: i64 = 0;
 const SELF_FIRST: i64 = 1;
@@ -18,9 +18,17 @@ pub(crate) const RECURSIVE_ITERATOR_ITERATOR_HANDLERS: Handlers = Handlers {
         Some((source, _)) => Ok(Some(source.object.clone())),
         None => Err(engine.error(text!["The ", this.class(), " instance wasn't initialized properly"])),
     }),
+    iterate: Some(|engine, this, by_reference| {
+        if descent(engine, this).levels.is_empty() && has_plain_walk(this) {
+            return Err(engine.error("Object is not initialized"));
+        }
+        STEPS.walk(engine, this, by_reference)
+    }),
     is_cloneable: false,
     ..Handlers::ORDINARY
 };
+
+static STEPS: Steps = Steps { rewind, valid, current, key, next };
 
 /// What a level does next.
 #[derive(Clone, Copy)]

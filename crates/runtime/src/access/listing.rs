@@ -104,7 +104,13 @@ impl Engine {
             }
         }
         let declared = class.instance_properties.len() as u32;
-        Ok(object.dynamic_properties(self).and_then(|dynamic| {
+        let shown =
+            class.handlers.shows_properties_as_variables.then(|| self.properties_of(object, Purpose::ArrayCast));
+        let mut shown = shown.transpose()?;
+        for property in class.instance_properties.iter().filter(|property| property.slot.is_some()) {
+            shown.as_mut().and_then(|shown| shown.remove(&property.mangled_name));
+        }
+        Ok(shown.as_ref().or(object.dynamic_properties(self)).and_then(|dynamic| {
             let found = dynamic.seek(*position - declared)?;
             *position = declared + found + 1;
             dynamic.entry_at(found).map(|(name, value)| (name.to_str(), value.copy_element()))

@@ -227,16 +227,15 @@ impl Cursor {
         {
             return self.enter_property(engine, &real, name, mode);
         }
+        let is_intercepted = class.handlers.intercepts_properties()
+            && class.handlers.claims_property.is_none_or(|claims| claims(engine, object, name));
         let has_getter = engine.available(class.magic.get, object, name).is_some();
         match engine.lookup_noisily(class, name, self.scope, class.magic.get.is_some())? {
             Lookup::Declared(property) => {
                 let is_plain = !property.is_readonly()
                     && property.is_settable_from(self.scope)
                     && !engine.uses_hooks(property, object);
-                let Some(cell) = property
-                    .slot
-                    .filter(|_| is_plain && !class.handlers.intercepts_properties())
-                    .map(|slot| object.cell(slot))
+                let Some(cell) = property.slot.filter(|_| is_plain && !is_intercepted).map(|slot| object.cell(slot))
                 else {
                     return Ok(false);
                 };
@@ -255,7 +254,7 @@ impl Cursor {
             Lookup::Hidden(property) => return Err(engine.hidden_property(class, property)),
             Lookup::Dynamic | Lookup::Static(_) => {
                 if object.dynamic_properties(engine).is_none_or(|dynamic| dynamic.get(Key::String(name)).is_none()) {
-                    if has_getter || class.handlers.intercepts_properties() {
+                    if has_getter || is_intercepted {
                         return Ok(false);
                     }
                     engine.check_new_property(object, name)?;

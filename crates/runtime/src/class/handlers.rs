@@ -39,6 +39,8 @@ pub struct Handlers {
     pub refuses_dynamic_properties: bool,
     /// Runs in place of `__destruct` for an object that needs a destructor.
     pub destroy: Option<fn(&mut Engine, &Object) -> PhpResult<()>>,
+    /// Whether the next four have a say about a name. Without it, they have about every name.
+    pub claims_property: Option<fn(&mut Engine, &Object, &Str) -> bool>,
     pub read_property: Option<fn(&mut Engine, &Object, &Str, ReadMode) -> Answer<Value>>,
     pub write_property: Option<fn(&mut Engine, &Object, &Str, &Value) -> Answer<()>>,
     pub has_property: Option<fn(&mut Engine, &Object, &Str, Presence) -> Answer<bool>>,
@@ -50,6 +52,8 @@ pub struct Handlers {
     pub unset_dimension: Option<fn(&mut Engine, &Object, &Value) -> Answer<()>>,
     /// Keys are mangled, as in [`Engine::stored_properties`].
     pub properties: Option<fn(&mut Engine, &Object, Purpose) -> Answer<Array>>,
+    /// Whether `foreach` and `get_object_vars` list those too.
+    pub shows_properties_as_variables: bool,
     /// At least one operand is of this class.
     pub compare: Option<fn(&mut Engine, &Value, &Value) -> Answer<Ordering>>,
     /// `Type::True` stands for bool.
@@ -71,6 +75,7 @@ impl Handlers {
         refuses_new: None,
         refuses_dynamic_properties: false,
         destroy: None,
+        claims_property: None,
         read_property: None,
         write_property: None,
         has_property: None,
@@ -80,6 +85,7 @@ impl Handlers {
         has_dimension: None,
         unset_dimension: None,
         properties: None,
+        shows_properties_as_variables: false,
         compare: None,
         cast: None,
         operate: None,
