@@ -236,8 +236,7 @@ instructions! {
     /// `quiet` is for the inside of `isset`, `empty` and `??`, and covers an undefined container too.
     27 => FetchDim { quiet: bool, result: Tmp, container: Operand, key: Operand } Plain;
     28 => FetchProperty { quiet: bool, result: Tmp, object: Operand, name: Operand } Plain;
-    /// One element of a destructuring. The container may hold a reference; an element by reference is `Duplicate`
-    /// of that, then `MakeRef`.
+    /// One element of a destructuring. The container may hold a reference.
     29 => FetchList { result: Tmp, container: Borrowed, key: Operand } Plain;
     /// `isset(variable)`, or `empty(variable)`.
     30 => IssetVariable { empty: bool, result: Tmp, variable: Base } Plain;
@@ -338,4 +337,6 @@ instructions! {
     74 => SkipAssertion { result: ResultOnJump, target: Target } Plain;
     /// Follows each statement under `declare(ticks=period)`.
     75 => Tick { period: u32 } Plain;
+    /// One element of a destructuring, by reference. A container that is no reference gives a notice, and is only read.
+    76 => FetchListRef { result: Tmp, container: Borrowed, key: Operand } Plain;
 }

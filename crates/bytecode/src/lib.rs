@@ -9,6 +9,7 @@
 mod constant;
 mod declaration;
 mod instruction;
+mod intrinsic;
 mod operand;
 mod unit;
 
@@ -19,5 +20,6 @@ pub mod verify;
 pub use constant::*;
 pub use declaration::*;
 pub use instruction::*;
+pub use intrinsic::Intrinsic;
 pub use operand::*;
 pub use unit::*;

@@ -49,7 +49,14 @@ impl<'a> Compiler<'a> {
     /// Compiles an expression for its effects alone.
     pub(crate) fn effects(&mut self, node: Node<'a>) {
         let value = self.expression(node, false);
-        self.code.free(value);
+        self.discard(value);
+    }
+
+    /// A variable that is only named is not read.
+    fn discard(&mut self, value: Value) {
+        if !matches!(value, Value::Operand(Operand::Cv(_))) {
+            self.code.free(value);
+        }
     }
 
     /// Unless `is_used`, the result may be a stand-in, but must still be freed.

@@ -19,7 +19,9 @@ fn subject(engine: &mut Engine, value: &Value) -> PhpResult<Option<&'static Clas
 
 fn existing_subject(engine: &mut Engine, value: &Value) -> PhpResult<&'static Class> {
     let complaint = || text!["must be an object or a valid class name, ", value_name(value), " given"];
-    subject(engine, value)?.ok_or_else(|| engine.argument_type_error(1, complaint()))
+    let is_subject = value.as_object().is_some() || value.as_string().is_some();
+    let class = if is_subject { subject(engine, value)? } else { None };
+    class.ok_or_else(|| engine.argument_type_error(1, complaint()))
 }
 
 pub(crate) fn get_class(engine: &mut Engine, object: Option<&Object>) -> PhpResult<Str> {
@@ -169,8 +171,7 @@ pub(crate) fn class_alias(engine: &mut Engine, name: &[u8], alias: &[u8], autolo
         engine.deprecate("Using \"_\" as a class alias is deprecated since 8.4")?;
     }
     if engine.is_class_name_taken(&key) {
-        let message = engine.redeclaration_message(&key, Some(alias));
-        return engine.warn(message).map(|()| false);
+        return engine.warn(Engine::taken_alias_message(class, alias)).map(|()| false);
     }
     engine.classes.by_name.insert(key, class);
     Ok(true)

@@ -67,6 +67,9 @@ fn debug_info(engine: &mut Engine, this: &Object) -> PhpResult<Array> {
         let name = text![if parameter.by_reference { "&$" } else { "$" }, parameter.name];
         parameters.set_named(name, if position < function.required_count { "<required>" } else { "<optional>" });
     }
+    if !is_described {
+        parameters.set_named("$arguments", "<optional>");
+    }
     if !parameters.is_empty() {
         info.set_named("parameter", parameters);
     }

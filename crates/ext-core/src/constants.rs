@@ -69,3 +69,16 @@ pub(crate) fn get_defined_constants(engine: &mut Engine, categorize: bool) -> Ph
     engine.constants.values().filter(is_user).for_each(|constant| add("user", constant.clone()));
     Ok(constants)
 }
+
+pub(crate) fn constant_php_os() -> &'static str {
+    if cfg!(target_os = "macos") { "Darwin" } else { "Linux" }
+}
+
+pub(crate) fn constant_php_os_family() -> &'static str {
+    constant_php_os()
+}
+
+/// That of the PHP release that Opline follows, so that equal source gives equal builds.
+pub(crate) fn constant_php_build_date() -> &'static str {
+    "Jul 30 2026 19:57:02"
+}

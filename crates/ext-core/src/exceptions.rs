@@ -15,10 +15,10 @@ fn base_of(exception: &Object) -> Option<&'static Class> {
     exception.class().ancestors.first().copied().or(Some(exception.class()))
 }
 
-/// A subclass may have unset the property or given it hooks, and then its slot is vacant.
+/// A subclass may have unset the property or given it hooks.
 fn read(engine: &mut Engine, this: &Object, slot: ExceptionSlot, name: &str, mode: ReadMode) -> PhpResult<Value> {
     match slot.read(this) {
-        value if !value.is_undefined() => Ok(value),
+        value if !value.is_undefined() && !this.class().instance_properties[slot as usize].has_hooks() => Ok(value),
         _ => engine.read_property(this, &name.into(), base_of(this), mode).map(Value::into_dereferenced),
     }
 }

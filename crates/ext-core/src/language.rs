@@ -100,3 +100,20 @@ pub(crate) fn get_resource_type(resource: &Resource) -> &'static str {
 pub(crate) fn get_resource_id(resource: &Resource) -> i64 {
     resource.id()
 }
+
+pub(crate) fn get_resources(engine: &mut Engine, kind: Option<&[u8]>) -> PhpResult<Array> {
+    // These are opened when they are first named.
+    ["STDIN", "STDOUT", "STDERR"].iter().try_for_each(|name| engine.find_constant(name.as_bytes()).map(drop))?;
+    let mut resources = Array::new();
+    for resource in Resource::all() {
+        if kind.is_none_or(|kind| kind == get_resource_type(&resource).as_bytes()) {
+            resources.set(resource.id(), resource);
+        }
+    }
+    const USUAL_KINDS: [&[u8]; 6] =
+        [b"Unknown", b"stream", b"persistent stream", b"stream filter", b"stream-context", b"process"];
+    if resources.is_empty() && kind.is_some_and(|kind| !USUAL_KINDS.contains(&kind)) {
+        return Err(engine.argument_value_error(1, "must be a valid resource type"));
+    }
+    Ok(resources)
+}

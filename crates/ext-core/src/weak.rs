@@ -1,12 +1,11 @@
 //! `WeakReference` and `WeakMap`.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 use opline_runtime::access::{Presence, ReadMode};
-use opline_runtime::heap::{ArrayCursor, Weak, live_object};
-use opline_runtime::{Array, Edges, Engine, Handlers, Iteration, Key, Object, ObjectExt, Payload, PhpResult, Purpose};
+use opline_runtime::heap::{ArrayCursor, Weak, WeakTable, live_object};
+use opline_runtime::{Edges, Engine, Handlers, Iteration, Key, Object, ObjectExt, Payload, PhpResult, Purpose};
 use opline_runtime::{Value, text};
 
 pub(crate) const WEAK_REFERENCE_HANDLERS: Handlers = Handlers {
@@ -44,10 +43,16 @@ pub(crate) fn weak_reference_get(engine: &Engine, this: &Object) -> Option<Objec
 }
 
 pub(crate) const WEAK_MAP_HANDLERS: Handlers = Handlers {
-    create: Some(|engine, class| engine.allocate_object_with(class, Entries::default())),
+    create: Some(|engine, class| {
+        let table = Table::default();
+        engine.allocate_object_with(class, Entries(table.clone())).inspect(|map| map.own_weak_table(&table))
+    }),
     clone: Some(|engine, source, copy| {
         let (source, copy) = (entries_of(engine, source), entries_of(engine, copy));
-        pairs(&source).into_iter().for_each(|(key, value)| insert(&copy, &key, value));
+        let entries = source.borrow();
+        entries
+            .iter()
+            .for_each(|(key, value)| key_at(key).iter().for_each(|key| insert(&copy, key, value.copy_element())));
         Ok(())
     }),
     is_cloneable: true,
@@ -68,16 +73,10 @@ pub(crate) const WEAK_MAP_HANDLERS: Handlers = Handlers {
 
 /// Values by the id of their key. A key removes its entry when it is freed, which can happen inside any drop, so no
 /// value is dropped while the table is borrowed.
-type Table = Rc<RefCell<Array>>;
-
-#[derive(Default)]
+type Table = WeakTable;
 struct Entries(Table);
 
-impl Payload for Entries {
-    fn edges(&self, edges: &mut Edges<'_>) {
-        edges.array(&self.0.borrow());
-    }
-}
+impl Payload for Entries {}
 
 impl Drop for Entries {
     fn drop(&mut self) {
@@ -98,7 +97,7 @@ fn key_at(key: Key<'_>) -> Option<Object> {
 }
 
 fn pairs(table: &Table) -> Vec<(Object, Value)> {
-    table.borrow().iter().filter_map(|(key, value)| Some((key_at(key)?, value.copy_element()))).collect()
+    table.borrow().iter().filter_map(|(key, value)| Some((key_at(key)?, value.clone()))).collect()
 }
 
 fn insert(table: &Table, key: &Object, value: Value) {

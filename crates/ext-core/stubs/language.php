@@ -20,3 +20,4 @@ function get_included_files(): array {}
 function get_required_files(): array {}
 function get_resource_type($resource): string {}
 function get_resource_id($resource): int {}
+function get_resources(?string $type = null): array {}

@@ -161,6 +161,9 @@ pub(crate) fn new_instance(engine: &mut Engine, this: &Object) -> PhpResult<Obje
         None if !arguments.is_empty() => {
             Err(engine.error(text!["Attribute class ", class, " does not have a constructor, cannot pass arguments"]))
         }
-        _ => engine.construct(&object, None, &arguments).map(|()| object),
+        _ => {
+            let construct = |engine: &mut Engine| engine.construct(&object, None, &arguments);
+            engine.as_if_at(attribute.context, attribute.declared.line, construct).map(|()| object)
+        }
     }
 }

@@ -105,7 +105,7 @@ pub(crate) fn get_value(engine: &mut Engine, this: &Object, object: Option<&Obje
         return engine.read_static_property(member.class, &member.name, Some(member.class), false);
     }
     let object = member.owner(engine, object)?;
-    engine.read_property(object, &member.name, Some(member.class), ReadMode::Normal)
+    engine.read_property(object, &member.name, Some(member.class), ReadMode::Normal).map(Value::into_dereferenced)
 }
 
 pub(crate) fn set_value(
@@ -133,7 +133,7 @@ pub(crate) fn set_value(
         )?;
     }
     engine.initialise_static(property)?;
-    let cursor = Cursor::on_static(engine, property, Some(member.class), true)?;
+    let cursor = Cursor::on_static(engine, property, Some(member.class), true, false)?;
     cursor.assign(engine, None, second.unwrap_or(first).clone()).map(drop)
 }
 

@@ -1,5 +1,8 @@
 //! The cycle collector: synchronous trial deletion from recorded roots, on explicit stacks.
 
+mod weak_entries;
+
+use self::weak_entries::WeakEntries;
 use crate::array::RawArray;
 use crate::header::{ACYCLIC, GREY, Header, ROOT_MASK, ROOT_SHIFT};
 use crate::object::{DYING, HAS_PAYLOAD, HAS_TYPED_REFERENCES, NEEDS_DESTRUCTOR, OBSERVED, RawObject};
@@ -170,25 +173,49 @@ pub struct Collection {
 }
 
 /// Frees the cycles that nothing else holds. No free may be paused.
-pub fn collect_cycles(_access: &mut Access) -> Collection {
+pub fn collect_cycles(access: &mut Access) -> Collection {
+    collect(access, false)
+}
+
+/// Like [`collect_cycles`], but if any garbage needs its destructor, all of it is left for the next collection.
+pub fn find_destructors(access: &mut Access) -> Collection {
+    collect(access, true)
+}
+
+fn collect(_access: &mut Access, waits_for_destructors: bool) -> Collection {
     debug_assert!(!free::has_paused_frees());
     // SAFETY: exclusive access rules out loans, and counts are whole again before anything outside this file runs.
     unsafe {
-        let visited = subtract_internal_counts();
+        let mut weak_entries = WeakEntries::gather();
+        let visited = subtract_internal_counts(&weak_entries);
         let mut stack = Vec::new();
         for &node in &visited {
             if node.is_grey() && (*node.header()).count > 0 {
                 revive(node, &mut stack);
             }
         }
+        weak_entries.revive_held(&mut stack);
         let doomed = visited.iter().filter(|node| node.is_grey() && node.object_has(NEEDS_DESTRUCTOR));
         let destructors: Vec<Object> =
             doomed.map(|node| Object::clone(&Object::borrow_from_address(node.header() as usize))).collect();
+        if waits_for_destructors && !destructors.is_empty() {
+            let garbage: Vec<Node> = visited.iter().copied().filter(|node| node.is_grey()).collect();
+            for &node in &garbage {
+                if node.is_grey() {
+                    revive(node, &mut stack);
+                }
+            }
+            for node in garbage.into_iter().filter(|node| node.kind() != Type::Reference) {
+                add_root(node.header(), node.kind());
+            }
+        }
         for object in &destructors {
             if (*object.header()).info & GREY != 0 {
                 revive(Node::new(object.header(), Type::Object), &mut stack);
             }
         }
+        weak_entries.revive_held(&mut stack);
+        weak_entries.restore_counts();
         let visited_count = visited.len();
         let mut garbage = visited;
         garbage.retain(|node| node.is_grey());
@@ -197,14 +224,15 @@ pub fn collect_cycles(_access: &mut Access) -> Collection {
 }
 
 /// Greys all that the roots reach, leaving in each count only the holders from outside.
-unsafe fn subtract_internal_counts() -> Vec<Node> {
+unsafe fn subtract_internal_counts(weak_entries: &WeakEntries) -> Vec<Node> {
     let state = state();
     let roots = state.roots.with(std::mem::take);
     state.vacant_root.set(0);
     state.root_count.set(0);
     let mut visited = Vec::with_capacity(roots.len() * 2);
     let mut stack = Vec::new();
-    for root in roots.into_iter().filter(|entry| entry & 1 == 0).map(Node) {
+    weak_entries.values().for_each(|value| (*value.header()).count -= 1);
+    for root in roots.into_iter().filter(|entry| entry & 1 == 0).map(Node).chain(weak_entries.values()) {
         (*root.header()).info &= !ROOT_MASK;
         if (*root.header()).info & (GREY | ACYCLIC) != 0 {
             continue;

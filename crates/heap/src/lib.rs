@@ -28,14 +28,15 @@ pub use allocator::{
     can_allocate, charge, memory_limit, memory_peak, memory_used, refund, reset_memory_peak, set_memory_limit,
 };
 pub use array::{Array, ArrayCursor, ArrayIter, Key, Shape};
-pub use collector::{Collection, Edges, collect_cycles, root_count, set_root_threshold};
+pub use collector::{Collection, Edges, collect_cycles, find_destructors, root_count, set_root_threshold};
 pub use free::{PausedFrees, defer_release, has_paused_frees, release_cells};
 pub use object::{Access, Object, Payload, Vacancy, live_object, object_id_limit};
 pub use reference::{Reference, TypeSource};
 pub use resource::Resource;
 pub use state::{
-    Interrupts, guard_address, request_interrupt, set_stack_limit, stack_guard, stack_limit, take_interrupts,
+    Interrupter, Interrupts, guard_address, request_interrupt, set_stack_limit, stack_guard, stack_limit,
+    take_interrupts,
 };
 pub use string::Str;
 pub use value::{Plain, Type, Value, View, tag};
-pub use weak::Weak;
+pub use weak::{Weak, WeakTable};

@@ -5,6 +5,7 @@ use std::ptr::NonNull;
 
 use crate::Access;
 use crate::header::{ACYCLIC, Header, handle};
+use crate::state::state;
 
 #[repr(C)]
 pub(crate) struct RawResource {
@@ -18,10 +19,27 @@ handle! {
     Resource(RawResource) = Resource
 }
 
+impl Drop for RawResource {
+    fn drop(&mut self) {
+        state().resources.with(|resources| resources.remove(&self.id));
+    }
+}
+
 impl Resource {
+    /// Every resource that is alive, in order of id.
+    pub fn all() -> Vec<Self> {
+        let share = |&raw: &*mut RawResource| Some(Self::clone(&std::mem::ManuallyDrop::new(Self(NonNull::new(raw)?))));
+        state().resources.with(|resources| resources.values().filter_map(share).collect())
+    }
+
+    /// One with the id 0 is the engine's own, and is never listed.
     pub fn new(id: i64, type_name: &'static str, contents: Box<dyn Any>) -> Self {
         let header = Header { count: 1, info: ACYCLIC };
-        Self(NonNull::from(Box::leak(Box::new(RawResource { header, id, open: Some((type_name, contents)) }))))
+        let raw = NonNull::from(Box::leak(Box::new(RawResource { header, id, open: Some((type_name, contents)) })));
+        if id != 0 {
+            state().resources.with(|resources| resources.insert(id, raw.as_ptr()));
+        }
+        Self(raw)
     }
 
     pub fn id(&self) -> i64 {

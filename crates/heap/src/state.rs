@@ -1,7 +1,9 @@
 //! The thread's heap, and the word that running code polls.
 
 use std::cell::{Cell, UnsafeCell};
+use std::collections::BTreeMap;
 use std::mem::ManuallyDrop;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::allocator::Allocator;
 use crate::array::RawArray;
@@ -27,7 +29,7 @@ impl<T> Local<T> {
 }
 
 pub(crate) struct State {
-    guard: Cell<usize>,
+    guard: AtomicUsize,
     stack_limit: Cell<usize>,
     interrupts: Cell<u32>,
     pub allocator: Allocator,
@@ -45,6 +47,10 @@ pub(crate) struct State {
     pub vacant_id: Cell<usize>,
     pub observers: Local<Observers>,
     pub cursors: Local<Vec<Tracked>>,
+    /// By id.
+    pub resources: Local<BTreeMap<i64, *mut crate::resource::RawResource>>,
+    /// By the id of their owner.
+    pub weak_tables: Local<BTreeMap<u32, std::rc::Weak<std::cell::RefCell<crate::Array>>>>,
     pub empty_array: UnsafeCell<RawArray>,
     pub short_strings: UnsafeCell<ShortStrings>,
 }
@@ -52,7 +58,7 @@ pub(crate) struct State {
 thread_local! {
     static STATE: State = const {
         State {
-            guard: Cell::new(0),
+            guard: AtomicUsize::new(0),
             stack_limit: Cell::new(0),
             interrupts: Cell::new(0),
             allocator: Allocator::new(),
@@ -67,6 +73,8 @@ thread_local! {
             vacant_id: Cell::new(0),
             observers: Local::new(Observers::new()),
             cursors: Local::new(Vec::new()),
+resources: Local::new(BTreeMap::new()),
+weak_tables: Local::new(BTreeMap::new()),
             empty_array: UnsafeCell::new(RawArray::EMPTY),
             short_strings: UnsafeCell::new(ShortStrings::new()),
         }
@@ -96,12 +104,27 @@ impl Interrupts {
 pub fn request_interrupt(reason: Interrupts) {
     let state = state();
     state.interrupts.set(state.interrupts.get() | reason.0);
-    state.guard.set(usize::MAX);
+    state.guard.store(usize::MAX, Relaxed);
+}
+
+/// Lets another thread stop this one's running code at its next safe point, for no stated reason.
+pub struct Interrupter(&'static AtomicUsize);
+
+impl Interrupter {
+    /// # Safety
+    /// It is not used after this thread ends.
+    pub unsafe fn new() -> Self {
+        Self(&state().guard)
+    }
+
+    pub fn interrupt(&self) {
+        self.0.store(usize::MAX, Relaxed);
+    }
 }
 
 pub fn take_interrupts() -> Interrupts {
     let state = state();
-    state.guard.set(state.stack_limit.get());
+    state.guard.store(state.stack_limit.get(), Relaxed);
     Interrupts(state.interrupts.replace(0))
 }
 
@@ -109,7 +132,7 @@ pub fn take_interrupts() -> Interrupts {
 /// One comparison with the stack pointer therefore polls for both.
 #[inline(always)]
 pub fn stack_guard() -> usize {
-    state().guard.get()
+    state().guard.load(Relaxed)
 }
 
 /// Where native code finds [`stack_guard`].
@@ -126,6 +149,6 @@ pub fn set_stack_limit(limit: usize) {
     let state = state();
     state.stack_limit.set(limit);
     if state.interrupts.get() == 0 {
-        state.guard.set(limit);
+        state.guard.store(limit, Relaxed);
     }
 }

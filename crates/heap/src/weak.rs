@@ -1,12 +1,12 @@
 //! Watching objects without keeping them alive.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::object::OBSERVED;
 use crate::state::state;
-use crate::{Object, live_object};
+use crate::{Array, Object, live_object};
 
 pub(crate) type Observers = BTreeMap<u32, Watch>;
 
@@ -26,7 +26,17 @@ impl Weak {
     }
 }
 
+/// Values by the id of an object. The collector keeps a value only while that object and the table's owner both live,
+/// so the owner's payload reports no edge to it.
+pub type WeakTable = Rc<RefCell<Array>>;
+
 impl Object {
+    pub fn own_weak_table(&self, table: &WeakTable) {
+        let id = self.id();
+        state().weak_tables.with(|tables| tables.insert(id, Rc::downgrade(table)));
+        self.on_free(0, Box::new(move || drop(state().weak_tables.with(|tables| tables.remove(&id)))));
+    }
+
     fn with_watch<R>(&self, action: impl FnOnce(&mut Watch) -> R) -> R {
         self.set_flag(OBSERVED, true);
         let watch = || Watch { weak: Weak(Rc::new(Cell::new(self.id()))), callbacks: Vec::new() };

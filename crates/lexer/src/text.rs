@@ -52,7 +52,9 @@ pub fn integer_value(text: &[u8]) -> Result<i64, f64> {
     let exact = digits.clone().try_fold(0i64, |sum, digit| sum.checked_mul(radix.into())?.checked_add(digit.into()));
     exact.ok_or_else(|| match radix {
         10 => digits.filter_map(|digit| char::from_digit(digit, 10)).collect::<String>().parse().unwrap_or(f64::NAN),
-        _ => digits.fold(0.0, |sum, digit| sum * f64::from(radix) + f64::from(digit)),
+        16 => digits.fold(0.0, |sum, digit| sum * 16.0 + f64::from(digit)),
+        // PHP adds the digit's character and then takes away '0', which rounds twice.
+        _ => digits.fold(0.0, |sum, digit| sum * f64::from(radix) + f64::from(digit + 48) - 48.0),
     })
 }
 

@@ -3,7 +3,7 @@
 use opline_bytecode::{Annotations, ConstArgument, ConstClass, ConstExpr, ConstItem, ConstOp, Magic};
 
 use crate::access::ReadMode;
-use crate::{Array, BinaryOp, Callee, Class, Engine, Function, Level, PhpResult, Str, Unit, Value, text};
+use crate::{Array, BinaryOp, Callee, Class, Engine, FrameFlags, Function, PhpResult, Str, Unit, Value, text};
 
 /// Where an expression is written.
 #[derive(Clone, Copy)]
@@ -49,15 +49,63 @@ impl Engine {
         }
     }
 
+    /// Evaluates the initialiser of a class member that is declared on `line`.
+    pub(crate) fn evaluate_member(&mut self, expression: &ConstExpr, context: Context, line: u32) -> PhpResult<Value> {
+        if matches!(expression, ConstExpr::Literal(_) | ConstExpr::Constant { .. }) {
+            return self.evaluate(expression, context);
+        }
+        let flags = FrameFlags::STAND_IN | FrameFlags::INITIALIZER;
+        self.standing_in(context, line, flags, |engine| engine.evaluate(expression, context))
+    }
+
+    /// A chain of elements and properties; `None` if a `?->` cut it short.
+    fn evaluate_access(
+        &mut self,
+        expression: &ConstExpr,
+        context: Context,
+        mode: ReadMode,
+    ) -> PhpResult<Option<Value>> {
+        let (ConstExpr::Dim { container, key } | ConstExpr::Property { object: container, name: key, .. }) = expression
+        else {
+            return self.evaluate_tree(expression, context, mode).map(Some);
+        };
+        let container = self.descend(|engine| engine.evaluate_access(container, context, mode))?;
+        let is_nullsafe = matches!(expression, ConstExpr::Property { nullsafe: true, .. });
+        let Some(container) = container.filter(|container| !(is_nullsafe && container.is_null())) else {
+            return Ok(None);
+        };
+        if matches!(expression, ConstExpr::Dim { .. }) {
+            if container.as_object().is_some() {
+                return Err(self.error("Cannot use [] on objects in constant expression"));
+            }
+            let key = self.evaluate(key, context)?;
+            return self.read_dimension(&container, &key, mode).map(Some);
+        }
+        let name = self.evaluate(key, context).and_then(|name| self.to_string(&name))?;
+        if container.as_object().is_some_and(|object| crate::ObjectExt::class(object).kind != crate::ClassKind::Enum) {
+            return Err(self.error("Fetching properties on non-enums in constant expressions is not allowed"));
+        }
+        self.read_property_of(&container, &name.into(), context.scope, mode).map(Some)
+    }
+
     fn evaluate_tree(&mut self, expression: &ConstExpr, context: Context, mode: ReadMode) -> PhpResult<Value> {
         Ok(match expression {
             ConstExpr::Literal(literal) => self.literal(literal),
             ConstExpr::Magic(magic) => context.magic(*magic).into(),
             ConstExpr::Constant { name, fallback } => self.read_constant(name, *fallback)?.value,
             ConstExpr::ClassConstant { class, name } => {
+                let written: &[u8] = match class {
+                    ConstClass::Named(name) => name,
+                    ConstClass::SelfClass => b"self",
+                    ConstClass::Parent => b"parent",
+                };
                 let class = self.evaluate_class(class, context)?;
                 let name = self.evaluate(name, context)?;
-                self.read_class_constant(class, &name, context.scope)?.0
+                self.read_class_constant_as(class, Some(written), &name, context.scope)?.0
+            }
+            ConstExpr::ClassName(class) if context.scope.is_none() && !matches!(class, ConstClass::Named(_)) => {
+                let keyword = if *class == ConstClass::Parent { "parent" } else { "self" };
+                return Err(self.error(text!["Cannot use \"", keyword, "\" when no class scope is active"]));
             }
             ConstExpr::ClassName(class) => (&self.evaluate_class(class, context)?.name).into(),
             ConstExpr::Unary(op, operand) => {
@@ -65,10 +113,11 @@ impl Engine {
                 self.unary(*op, &operand)?
             }
             ConstExpr::Chain { first, rest } => {
-                let is_coalesced = matches!(rest.first(), Some((ConstOp::Coalesce, _)));
-                let mut left = self.evaluate_tree(first, context, ReadMode::quiet_if(is_coalesced))?;
-                for (op, right) in rest {
-                    left = self.evaluate_link(left, *op, right, context)?;
+                let is_coalesced = |index: usize| matches!(rest.get(index), Some((ConstOp::Coalesce, _)));
+                let mut left = self.evaluate_tree(first, context, ReadMode::quiet_if(is_coalesced(0)))?;
+                for (index, (op, right)) in rest.iter().enumerate() {
+                    let mode = ReadMode::quiet_if(is_coalesced(index) && is_coalesced(index + 1));
+                    left = self.evaluate_link(left, *op, right, context, mode)?;
                 }
                 left
             }
@@ -81,25 +130,8 @@ impl Engine {
                 }
             }
             ConstExpr::Array(items) => self.evaluate_array(items, context)?.into(),
-            ConstExpr::Dim { container, key } => {
-                let container = self.evaluate_tree(container, context, mode)?;
-                if container.as_object().is_some() {
-                    return Err(self.error("Cannot use [] on objects in constant expression"));
-                }
-                let key = self.evaluate(key, context)?;
-                self.read_dimension(&container, &key, mode)?
-            }
-            ConstExpr::Property { object, name, nullsafe } => {
-                use crate::ObjectExt;
-                let object = self.evaluate(object, context)?;
-                if *nullsafe && object.is_null() {
-                    return Ok(Value::NULL);
-                }
-                let name = self.evaluate(name, context)?;
-                if object.as_object().is_some_and(|object| object.class().kind != crate::ClassKind::Enum) {
-                    return Err(self.error("Fetching properties on non-enums in constant expressions is not allowed"));
-                }
-                self.read_property_of(&object, &name, context.scope, mode)?
+            ConstExpr::Dim { .. } | ConstExpr::Property { .. } => {
+                self.evaluate_access(expression, context, mode)?.into()
             }
             ConstExpr::New { class, arguments } => {
                 let class = self.evaluate_class(class, context)?;
@@ -127,14 +159,21 @@ impl Engine {
         })
     }
 
-    fn evaluate_link(&mut self, left: Value, op: ConstOp, right: &ConstExpr, context: Context) -> PhpResult<Value> {
+    fn evaluate_link(
+        &mut self,
+        left: Value,
+        op: ConstOp,
+        right: &ConstExpr,
+        context: Context,
+        mode: ReadMode,
+    ) -> PhpResult<Value> {
         match op {
             ConstOp::And if !self.to_bool(&left)? => return Ok(Value::FALSE),
             ConstOp::Or if self.to_bool(&left)? => return Ok(Value::TRUE),
             ConstOp::Coalesce if !left.is_null() => return Ok(left),
             _ => {}
         }
-        let right = self.evaluate(right, context)?;
+        let right = self.descend(|engine| engine.evaluate_tree(right, context, mode))?;
         match op {
             ConstOp::Binary(op) => self.binary(op, &left, &right),
             ConstOp::Greater => self.binary(BinaryOp::Less, &right, &left),
@@ -200,29 +239,5 @@ impl Engine {
         let attribute =
             annotations.attributes.iter().find(|attribute| attribute.name.eq_ignore_ascii_case(name.as_bytes()));
         attribute.map(|attribute| self.evaluate_arguments(&attribute.arguments, context)).transpose()
-    }
-
-    /// Reports that `subject` is deprecated, with what its `#[Deprecated]` says.
-    pub fn report_deprecated(&mut self, subject: &[u8], annotations: &Annotations, context: Context) -> PhpResult<()> {
-        let Some(arguments) = self.attribute_arguments(annotations, "Deprecated", context)? else { return Ok(()) };
-        let mut message = text![subject, " is deprecated"];
-        for (name, position, lead) in [("since", 1, " since "), ("message", 0, ", ")] {
-            message.extend(self.attribute_text(&arguments, name, position, lead)?);
-        }
-        let level = if context.unit.extension().is_some() { Level::DEPRECATED } else { Level::USER_DEPRECATED };
-        self.raise(level, &message)
-    }
-
-    /// An optional text argument of an attribute, after `lead`; nothing if it is absent or empty.
-    pub(crate) fn attribute_text(
-        &mut self,
-        arguments: &Array,
-        name: &str,
-        position: i64,
-        lead: &str,
-    ) -> PhpResult<Vec<u8>> {
-        let argument = arguments.get_named(name).or_else(|| arguments.get(position));
-        let argument = argument.map(|argument| self.to_string(argument)).transpose()?;
-        Ok(argument.filter(|text| !text.is_empty()).map(|text| text![lead, text]).unwrap_or_default())
     }
 }

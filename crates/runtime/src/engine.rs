@@ -15,6 +15,7 @@ use crate::class::ClassTable;
 use crate::errors::{ErrorState, Unwinding};
 use crate::output::Output;
 use crate::settings::Settings;
+use crate::time_limit::TimeLimit;
 use crate::{
     Callee, Collector, Constant, CoreSettings, Frame, Function, Mount, NameMap, NativeStack, PhpResult, Resource, Str,
     SymbolTable, Value, heap,
@@ -91,6 +92,7 @@ pub struct Engine {
     pub exit_status: i32,
     pub output: Output,
     pub(crate) settings: Settings,
+    pub(crate) time_limit: TimeLimit,
     pub(crate) magic_guards: MagicGuards,
     /// The containers that a comparison is inside of.
     pub(crate) comparing: HashSet<usize>,
@@ -130,6 +132,7 @@ impl Engine {
             exit_status: 0,
             output: Output::default(),
             settings: Settings::default(),
+            time_limit: TimeLimit::default(),
             magic_guards: MagicGuards::default(),
             comparing: HashSet::default(),
             // The standard streams come first.

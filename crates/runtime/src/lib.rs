@@ -10,6 +10,7 @@ mod cell;
 mod constant;
 mod constant_expression;
 mod convert;
+mod deprecation;
 mod engine;
 mod include_path;
 mod iteration;
@@ -22,6 +23,7 @@ mod quantity;
 mod settings;
 mod symbols;
 mod text;
+mod time_limit;
 mod types;
 mod unit;
 

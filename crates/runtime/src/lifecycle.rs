@@ -43,6 +43,7 @@ impl Engine {
     pub fn handle_interrupts(&mut self) -> PhpResult<()> {
         let interrupts = heap::take_interrupts();
         self.finish_paused_frees()?;
+        self.enforce_time_limit()?;
         if interrupts.contains(Interrupts::COLLECT) && heap::root_count() >= self.collector.threshold {
             self.collect_cycles()?;
         }
@@ -142,8 +143,8 @@ impl Engine {
         self.collector.running = true;
         let (mut freed, mut result, started) = (0, Ok(()), Instant::now());
         // What had destructors is freed by a second pass, unless they have revived it.
-        for _ in 0..2 {
-            let collection = heap::collect_cycles(self);
+        for pass in [heap::find_destructors, heap::collect_cycles] {
+            let collection = pass(self);
             self.collector.runs += 1;
             freed += collection.freed;
             // Waiting for as many roots as there were survivors keeps the wasted work linear.
@@ -153,11 +154,16 @@ impl Engine {
             result = self.finish_paused_frees().and(result);
             self.collector.free_time += found.elapsed();
             let released = Instant::now();
-            for object in &collection.destructors {
-                result = self.destruct(object).and(result);
+            // One destructor may free the next object, so these are not held meanwhile.
+            let doomed: Vec<_> = collection.destructors.iter().map(Object::downgrade).collect();
+            drop(collection);
+            for object in doomed.iter().filter_map(heap::Weak::upgrade) {
+                result = self.destruct(&object).and(result);
+                freed += usize::from(object.reference_count() == 1);
+                drop(object);
+                result = self.finish_paused_frees().and(result);
             }
             self.collector.destructor_time += released.elapsed();
-            drop(collection);
             result = self.finish_paused_frees().and(result);
             if !again {
                 break;
@@ -173,12 +179,13 @@ impl Engine {
     /// Ends the program as PHP does, given how its script ended, and returns the exit status.
     pub fn shut_down(&mut self, script: PhpResult<()>) -> i32 {
         self.frame = None;
-        let stages = [Self::call_shutdown_functions, Self::destroy_objects, Self::end_all_buffers];
         self.report_uncaught(script);
-        for stage in stages {
-            let result = stage(self);
-            self.report_uncaught(result);
+        self.call_shutdown_functions();
+        if self.destroy_objects().is_none() {
+            self.abandon_destructors();
         }
+        let ended = self.end_all_buffers();
+        self.report_uncaught(ended);
         self.output.buffers.clear();
         for shut_down in self.extensions.iter().filter_map(|extension| extension.shut_down) {
             shut_down(self);
@@ -187,22 +194,30 @@ impl Engine {
         self.exit_status
     }
 
-    fn call_shutdown_functions(&mut self) -> PhpResult<()> {
+    fn call_shutdown_functions(&mut self) {
         let mut next = 0;
         while let Some((callee, mut arguments)) = self.shutdown_functions.get(next).cloned() {
             next += 1;
-            self.call_with(&callee, &mut arguments)?;
+            let result = self.call_with(&callee, &mut arguments).map(drop);
+            if !self.report_uncaught(result) {
+                return;
+            }
         }
-        Ok(())
+    }
+
+    /// Ends one step of the shutdown. `None` if an exit or an error that nothing handled stops the rest.
+    fn settle(&mut self, step: PhpResult<()>) -> Option<()> {
+        let result = step.and_then(|()| self.finish_paused_frees());
+        self.report_uncaught(result).then_some(())
     }
 
     /// First the globals that alone hold an object, last to first; then every other object, in order of id.
-    fn destroy_objects(&mut self) -> PhpResult<()> {
-        self.finish_paused_frees()?;
+    fn destroy_objects(&mut self) -> Option<()> {
+        self.settle(Ok(()))?;
         let objects = || (1..=heap::object_id_limit()).filter_map(heap::live_object);
         let needs_destructor = |object: Object| (object.needs_destructor(), Value::from(object).unpin()).0;
         if !objects().any(needs_destructor) {
-            return Ok(());
+            return Some(());
         }
         let mut released = true;
         while std::mem::take(&mut released) {
@@ -210,7 +225,7 @@ impl Engine {
                 let global = self.globals.get(&name).and_then(|value| value.into_object().ok());
                 if global.is_some_and(|object| object.reference_count() == 2) {
                     self.globals.replace(&name, Value::UNDEFINED);
-                    self.finish_paused_frees()?;
+                    self.settle(Ok(()))?;
                     released = true;
                 }
             }
@@ -219,10 +234,11 @@ impl Engine {
         while id < heap::object_id_limit() {
             id += 1;
             if let Some(object) = heap::live_object(id) {
-                self.destruct(&object)?;
+                let result = self.destruct(&object);
+                self.settle(result)?;
             }
         }
-        self.finish_paused_frees()
+        self.settle(Ok(()))
     }
 }
 

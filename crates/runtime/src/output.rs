@@ -2,7 +2,7 @@
 
 use std::io::{IsTerminal, Write};
 
-use crate::{Callee, Engine, PhpResult, Str, Thrown, Unwinding, Value};
+use crate::{Callee, Engine, Level, PhpResult, Str, Thrown, Unwinding, Value, text};
 
 /// Standard output is written when this much has gathered, before anything that could observe the delay, and at once
 /// on a terminal.
@@ -37,8 +37,9 @@ pub struct Buffer {
 
 pub struct Output {
     pub buffers: Vec<Buffer>,
-    /// A handler is running; what it prints is discarded.
     pub in_handler: bool,
+    /// What the running handler has printed. It is discarded unless the handler fails.
+    printed_by_handler: Vec<u8>,
     /// Where the first byte that left the buffers was printed.
     pub started_at: Option<(Str, u32)>,
     pub sink: Box<dyn Write>,
@@ -51,7 +52,15 @@ impl Default for Output {
         let stdout = std::io::stdout();
         let flush_bytes = if stdout.is_terminal() { 0 } else { FLUSH_BYTES };
         let sink = Box::new(stdout);
-        Self { buffers: Vec::new(), in_handler: false, started_at: None, sink, pending: Vec::new(), flush_bytes }
+        Self {
+            buffers: Vec::new(),
+            in_handler: false,
+            printed_by_handler: Vec::new(),
+            started_at: None,
+            sink,
+            pending: Vec::new(),
+            flush_bytes,
+        }
     }
 }
 
@@ -67,8 +76,14 @@ impl Engine {
     #[inline]
     pub fn echo(&mut self, bytes: &[u8]) -> PhpResult<()> {
         self.finish_paused_frees()?;
+        self.write_output(bytes)
+    }
+
+    #[inline]
+    pub(crate) fn write_output(&mut self, bytes: &[u8]) -> PhpResult<()> {
         if self.output.in_handler || bytes.is_empty() {
-            return Ok(());
+            self.output.printed_by_handler.extend_from_slice(bytes);
+            return self.reserve_memory(self.output.printed_by_handler.len());
         }
         self.write_at_level(self.output.buffers.len(), bytes)
     }
@@ -115,20 +130,35 @@ impl Engine {
         let contents = std::mem::take(&mut buffer.contents);
         let phase = phase | if std::mem::replace(&mut buffer.started, true) { 0 } else { OutputPhase::START };
         let Some(handler) = buffer.handler.as_ref().filter(|_| !buffer.disabled) else { return Ok(contents) };
-        let callee = handler.callee.clone();
+        let (callee, name) = (handler.callee.clone(), handler.name.clone());
         self.output.in_handler = true;
-        let result = self.call(&callee, [Value::from(contents.as_slice()), phase.into()]);
+        let mut result = self.call(&callee, [Value::from(contents.as_slice()), phase.into()]);
         self.output.in_handler = false;
+        let printed = std::mem::take(&mut self.output.printed_by_handler);
+        if result.is_ok() && !printed.is_empty() {
+            result = self.deprecate_printing(index, &name).and(result);
+        }
         match result.as_ref().map(Value::as_bool) {
             Ok(None) => Ok(self.to_string(&result?)?.to_vec()),
             Ok(Some(true)) => Ok(Vec::new()),
             Ok(Some(false)) | Err(_) => {
-                if let Some(buffer) = self.output.buffers.get_mut(index) {
-                    buffer.disabled = true;
+                let Some(buffer) = self.output.buffers.get_mut(index) else { return result.map(|_| contents) };
+                buffer.disabled = true;
+                if result.is_err() && phase & OutputPhase::CLEAN == 0 {
+                    self.write_at_level(index, &contents)?;
                 }
-                result.map(|_| contents)
+                result.map(|_| [contents, printed].concat())
             }
         }
+    }
+
+    /// The notice passes by the buffer whose handler it is about.
+    fn deprecate_printing(&mut self, index: usize, handler: &Str) -> PhpResult<()> {
+        let passed = self.output.buffers.split_off(index.min(self.output.buffers.len()));
+        let message = text!["Producing output from user output handler ", handler, " is deprecated"];
+        let raised = self.raise_in_function(Level::DEPRECATED, b"", &message);
+        self.output.buffers.extend(passed);
+        raised
     }
 
     /// Passes a buffer's contents to the level below.

@@ -1,6 +1,6 @@
 //! The settings of `php.ini`. Only those that differ from their defaults are stored.
 
-use crate::{Engine, Level, NameMap, Str, heap, parse_quantity};
+use crate::{Engine, Level, NameMap, Str, heap, parse_quantity, text};
 
 /// A setting that the engine or an extension declares.
 pub struct Setting {
@@ -68,13 +68,19 @@ static CORE: &[Setting] = &[
         engine.collector.set_enabled(parse_switch(value));
         true
     }),
-    Setting::new("memory_limit", Some("128M")).on_change(|_, value| {
-        let limit = usize::try_from(parse_quantity(value)).unwrap_or(usize::MAX);
-        let fits = limit >= heap::memory_used();
-        if fits {
-            heap::set_memory_limit(limit);
-        }
-        fits
+    Setting::new("memory_limit", Some("128M")).on_change(set_memory_limit),
+    Setting::new("max_memory_limit", Some("-1")).with_access(4),
+    Setting::new("max_execution_time", Some("0")).on_change(|engine, value| {
+        engine.time_limit.set(opline_scalar::string_to_int(value).max(0) as u64);
+        true
+    }),
+    Setting::new("disable_functions", Some("")).with_access(4),
+    Setting::new("error_log_mode", Some("0644")),
+    Setting::new("ignore_repeated_errors", Some("0")),
+    Setting::new("ignore_repeated_source", Some("0")),
+    Setting::new("report_memleaks", Some("1")).on_change(|engine, value| {
+        let message = b"Directive 'report_memleaks' is deprecated";
+        parse_switch(value) || engine.raise_in_function(Level::DEPRECATED, b"", message).is_ok()
     }),
     Setting::new("display_errors", Some("1")),
     Setting::new("display_startup_errors", Some("1")),
@@ -83,13 +89,30 @@ static CORE: &[Setting] = &[
     Setting::new("error_append_string", None),
     Setting::new("fatal_error_backtraces", Some("1")),
     Setting::new("html_errors", Some("0")),
-    Setting::new("include_path", Some(".")).on_change(|_, value| !value.is_empty()),
+    Setting::new("include_path", Some(".:")).on_change(|_, value| !value.is_empty()),
     Setting::new("log_errors", Some("0")),
     Setting::new("short_open_tag", Some("1")).with_access(6),
     Setting::new("zend.exception_ignore_args", Some("0")),
     Setting::new("zend.exception_string_param_max_len", Some("15"))
         .on_change(|_, value| (0..=1_000_000).contains(&opline_scalar::string_to_int(value))),
 ];
+
+fn memory_size(value: &[u8]) -> usize {
+    usize::try_from(parse_quantity(value)).unwrap_or(usize::MAX)
+}
+
+fn set_memory_limit(engine: &mut Engine, value: &[u8]) -> bool {
+    // PHP takes memory from the system in chunks of this size.
+    let (limit, used) = (memory_size(value), heap::memory_used().max(1).next_multiple_of(2 << 20));
+    if limit < used {
+        let usage = text!["(Current memory usage is ", used, " bytes)"];
+        // What a handler throws waits in the engine.
+        let _ = engine.warn(text!["Failed to set memory limit to ", limit, " bytes ", usage]);
+        return false;
+    }
+    heap::set_memory_limit(limit);
+    true
+}
 
 fn set_precision(precision: &mut i32, value: &[u8]) -> bool {
     let digits = opline_scalar::string_to_int(value);
@@ -150,13 +173,36 @@ impl Engine {
 
     /// Sets a value from `php.ini` or the command line. An unknown name is kept, for `get_cfg_var`.
     pub fn configure(&mut self, name: &[u8], value: &[u8]) {
+        let value = &self.capped(name, Str::new(value));
         if self.declared_setting(name).and_then(|setting| setting.on_change).is_none_or(|apply| apply(self, value)) {
-            self.settings.at_startup.insert(Str::new(name), Str::new(value));
+            self.settings.at_startup.insert(Str::new(name), value.clone());
         }
+        if name == b"max_memory_limit" {
+            self.configure(b"memory_limit", &self.setting("memory_limit").unwrap_or_default());
+        }
+    }
+
+    /// The value, or `max_memory_limit` if it is a memory limit above that.
+    fn capped(&mut self, name: &[u8], value: Str) -> Str {
+        let cap = self.changed_setting("max_memory_limit").filter(|_| name == b"memory_limit");
+        let Some(cap) = cap.filter(|cap| memory_size(cap) < memory_size(&value)) else { return value };
+        if memory_size(&value) != usize::MAX {
+            let remedy = text!["Setting to max_memory_limit instead (currently: ", memory_size(&cap), " bytes)"];
+            // What a handler throws waits in the engine.
+            let _ = self.warn(text!["Failed to set memory_limit to ", memory_size(&value), " bytes. ", remedy]);
+        }
+        cap
+    }
+
+    pub(crate) fn is_function_disabled(&self, name: &[u8]) -> bool {
+        let list = self.changed_setting("disable_functions");
+        list.is_some_and(|list| list.split(|byte| b", ".contains(byte)).any(|listed| listed == name))
+            && !matches!(name, b"exit" | b"die")
     }
 
     /// Sets a value as `ini_set` does, and tells whether it was accepted.
     pub fn change_setting(&mut self, name: &[u8], value: Str) -> bool {
+        let value = self.capped(name, value);
         let accepted = self.declared_setting(name).is_some_and(|setting| {
             setting.access & 1 != 0 && setting.on_change.is_none_or(|apply| apply(self, &value))
         });

@@ -185,14 +185,11 @@ impl Engine {
             Some(Number::Int(int)) if mask.contains(TypeMask::INT) => return Ok(Some(int.into())),
             Some(number) if mask.contains(TypeMask::FLOAT) => return Ok(Some(number.to_float().into())),
             Some(Number::Float(float)) if mask.contains(TypeMask::INT) && scalar::float_fits_int(float) => {
-                let is_whole = float.fract() == 0.0;
-                if is_whole || !(mask.contains(TypeMask::STRING) || mask.contains(TypeMask::BOOL)) {
-                    match value.as_string() {
-                        Some(string) if !is_whole => self.deprecate_float_string(string)?,
-                        _ => drop(self.implicit_float_to_int(float)?),
-                    }
-                    return Ok(Some((float as i64).into()));
+                match value.as_string() {
+                    Some(string) if float.fract() != 0.0 => self.deprecate_float_string(string)?,
+                    _ => drop(self.implicit_float_to_int(float)?),
                 }
+                return Ok(Some((float as i64).into()));
             }
             _ => {}
         }

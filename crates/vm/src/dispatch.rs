@@ -62,7 +62,11 @@ pub unsafe fn run(engine: &mut Engine, frame: Frame) -> PhpResult<Value> {
 
 /// Like [`run`], but never starts in native code.
 pub(crate) unsafe fn run_interpreted(engine: &mut Engine, frame: Frame) -> PhpResult<Value> {
-    if frame.function().is_native.get() { run_from(engine, frame, Departure::Unbound(frame)) } else { run(engine, frame) }
+    if frame.function().is_native.get() {
+        run_from(engine, frame, Departure::Unbound(frame))
+    } else {
+        run(engine, frame)
+    }
 }
 
 /// Runs the rest of a frame that the native tier has left, and ends it.

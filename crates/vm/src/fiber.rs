@@ -37,7 +37,7 @@ struct Fiber {
     callee: RefCell<Option<Callee>>,
     coroutine: Cell<Option<Coroutine<Transfer, Transfer, Transfer>>>,
     yielder: Cell<*const Yielder<Transfer, Transfer>>,
-    /// Its outermost frame: a stand-in for the call that last resumed it, which links it into stack traces.
+    /// Its outermost frame: a stand-in that links it to the call that last resumed it, for stack traces.
     bottom: Cell<Option<Frame>>,
     /// Its innermost frame, while it is suspended or waiting.
     top: Cell<Option<Frame>>,
@@ -123,16 +123,19 @@ fn refuse(engine: &mut Engine, message: &str) -> Thrown {
     engine.throw("FiberError", message)
 }
 
+fn require_switchable(engine: &mut Engine) -> PhpResult<()> {
+    if engine.state::<crate::execute::Ticks>().is_running {
+        return Err(refuse(engine, "Cannot switch fibers in current execution context"));
+    }
+    Ok(())
+}
+
 /// Runs a fiber until it suspends or ends.
 fn switch_to(engine: &mut Engine, this: &Object, sent: Transfer) -> Transfer {
     let fiber = state(this);
     let (Some(mut coroutine), Some(bottom)) = (fiber.coroutine.take(), fiber.bottom.get()) else { return sent };
-    // SAFETY: the bottom frame lives until the fiber ends, and has room for any method's parameters.
-    unsafe {
-        let resumer = engine.frame.filter(|frame| frame.this_ref().is_some_and(|receiver| receiver.is(this)));
-        (*bottom.header()).caller = resumer.map_or(engine.frame, Frame::caller);
-        (*bottom.header()).function = resumer.unwrap_or(bottom).function();
-    }
+    // SAFETY: the bottom frame lives until the fiber ends.
+    unsafe { (*bottom.header()).caller = engine.frame };
     let outer = engine.state::<Fibers>().current.replace(this.clone());
     if let Some(outer) = outer.as_ref().map(state) {
         outer.status.set(Status::Waiting);
@@ -196,6 +199,7 @@ pub(crate) fn fiber_construct(engine: &mut Engine, this: &Object, callback: Call
 }
 
 pub(crate) fn fiber_start(engine: &mut Engine, this: &Object, arguments: Arguments) -> PhpResult<Value> {
+    require_switchable(engine)?;
     let fiber = state(this);
     if fiber.status.get() != Status::New || fiber.callee.borrow().is_none() {
         return Err(refuse(engine, "Cannot start a fiber that has already been started"));
@@ -210,7 +214,7 @@ pub(crate) fn fiber_start(engine: &mut Engine, this: &Object, arguments: Argumen
     // SAFETY: the segment has room for the header, which only borrows the fiber that owns it.
     unsafe {
         (*bottom.header()).function = arguments.frame().function();
-        (*bottom.header()).flags = FrameFlags::HAS_THIS;
+        (*bottom.header()).flags = FrameFlags::HAS_THIS | FrameFlags::STAND_IN;
         (*bottom.header()).argument_count = 0;
         bottom.set_this(this.address());
     }
@@ -238,6 +242,7 @@ pub(crate) fn fiber_start(engine: &mut Engine, this: &Object, arguments: Argumen
 }
 
 fn require_suspended(engine: &mut Engine, this: &Object) -> PhpResult<()> {
+    require_switchable(engine)?;
     if state(this).status.get() == Status::Suspended {
         Ok(())
     } else {
@@ -263,9 +268,10 @@ pub(crate) fn fiber_suspend(engine: &mut Engine, value: &Value) -> PhpResult<Val
         .as_ref()
         .map(|current| (state(current).yielder.get(), state(current).is_being_destroyed.get()));
     match current {
-        None => Err(refuse(engine, "Cannot suspend outside of fiber")),
+        None => Err(refuse(engine, "Cannot suspend outside of a fiber")),
         Some((_, true)) => Err(refuse(engine, "Cannot suspend in a force-closed fiber")),
         Some((yielder, false)) => {
+            require_switchable(engine)?;
             let context = Context::save(engine);
             // SAFETY: the yielder lives at the bottom of the stack that this is running on.
             let sent = std::hint::black_box((unsafe { &*yielder }, &mut *engine)).0.suspend(Ok(value.clone()));
@@ -295,7 +301,7 @@ pub(crate) fn fiber_is_suspended(this: &Object) -> bool {
 }
 
 pub(crate) fn fiber_is_running(this: &Object) -> bool {
-    state(this).status.get() == Status::Running
+    matches!(state(this).status.get(), Status::Running | Status::Waiting)
 }
 
 pub(crate) fn fiber_is_terminated(this: &Object) -> bool {

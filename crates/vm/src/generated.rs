@@ -30,6 +30,7 @@ fn native(slot: u32) -> Native {
         20 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::generator::methods::generator_send(engine, this(&arguments), &cells[0])?.into()) }),
         21 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::generator::methods::generator_throw(engine, this(&arguments), required(&cells[0]))?.into()) }),
         22 => Native::Function(|engine, arguments| { Ok(crate::generator::methods::generator_get_return(engine, this(&arguments))?.into()) }),
+        23 => Native::Function(|engine, arguments| { Ok(crate::generator::methods::generator_debug_info(this(&arguments)).into()) }),
         _ => Native::None,
     }
 }

@@ -7,8 +7,8 @@ use std::mem::ManuallyDrop;
 
 use opline_runtime::{Engine, Frame, FrameFlags, Function, PhpResult, Value, heap};
 
-pub use crate::code::{CallSite, PROLOGUE, is_method, slot_offset};
 use crate::code::Resume;
+pub use crate::code::{CallSite, PROLOGUE, is_method, slot_offset};
 use crate::dispatch::{hand_back, run_interpreted};
 pub use crate::dispatch::{run, run_from};
 pub use crate::fast::calls::{plain_constructor, plain_method, plain_static_method};

@@ -1,6 +1,6 @@
 //! Carrying an exception, an exit or a destruction to its handler, releasing what it passes.
 
-use opline_bytecode::{Handler, RegionKind, Role};
+use opline_bytecode::{Handler, Instruction, RegionKind, Role};
 use opline_runtime::errors::chain_exceptions;
 use opline_runtime::{Engine, Frame, FrameFlags, Unwinding, Value, heap};
 
@@ -113,6 +113,13 @@ unsafe fn find_handler(engine: &mut Engine, frame: Frame, code: &'static Code, p
         match &region.kind {
             RegionKind::Silence { level } => restore_error_level(engine, cell(*level)),
             RegionKind::FinallyBody { pending } => {
+                // Once a destroyed generator has run a `finally`, an exception that was waiting for it goes on.
+                if let (Some(Unwinding::Destroy), Some(earlier)) = (&engine.unwinding, cell(*pending).as_object())
+                    && frame.has(FrameFlags::GENERATOR)
+                    && matches!(code.instruction(point.position), Instruction::EndFinally { .. })
+                {
+                    engine.throw_object(earlier.clone());
+                }
                 if let (Some(Unwinding::Exception(new)), Some(earlier)) =
                     (&engine.unwinding, cell(*pending).as_object())
                 {

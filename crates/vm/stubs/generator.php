@@ -10,6 +10,7 @@ final class Generator implements Iterator
     public function send(mixed $value): mixed {}
     public function throw(Throwable $exception): mixed {}
     public function getReturn(): mixed {}
+    public function __debugInfo(): array {}
 }
 
 class ClosedGeneratorException extends Exception {}

@@ -7,7 +7,8 @@ use opline_syntax::ast::{ArrayItem, Expression as E};
 use opline_syntax::{Node, NodeKind as N, TokenKind as T};
 
 use super::binary_operator;
-use super::places::{Path, Root, Shape, bare_place, is_variable, shape};
+use super::chains::Purpose;
+use super::places::{BUILT_IN_RESULT, Path, Root, Shape, bare_place, is_variable, shape};
 use crate::compiler::Compiler;
 use crate::emitter::Value;
 use crate::report::Code;
@@ -75,7 +76,15 @@ impl<'a> Compiler<'a> {
         if is_variable(source, b"GLOBALS") {
             self.error(Code::WriteContext, source, "Cannot acquire reference to $GLOBALS", &[]);
         }
-        let source = self.returned_reference(source);
+        let source = if shape(source) == Shape::FunctionCall {
+            let mut path = self.walk(source, Purpose::Refer);
+            if matches!(path.root, Root::Intrinsic(_)) {
+                self.error(Code::WriteContext, source, BUILT_IN_RESULT, &[]);
+            }
+            self.fetch_for_reading(&mut path)
+        } else {
+            self.returned_reference(source)
+        };
         let (source, result) = (self.code.operand(source), self.code.temporary_if(is_used));
         self.code.emit(I::AssignRef { result, place, source });
         result.into()
@@ -164,8 +173,7 @@ impl<'a> Compiler<'a> {
                 self.error(Code::WriteContext, source, "Cannot assign reference to non referenceable value", &[]);
             }
             let value = self.returned_reference(source);
-            let base = Base::Tmp(self.code.in_temporary(value));
-            self.make_reference(Place { base, path: Vec::new() }).into()
+            self.code.in_temporary(value).into()
         } else {
             let value = self.value(source);
             self.code.snapshot(value)
@@ -245,8 +253,7 @@ impl<'a> Compiler<'a> {
             };
             let by_reference = item.by_reference || has_references(target);
             let element = if by_reference {
-                let base = Base::Tmp(self.code.produce(|result| I::Duplicate { result, value: Borrowed(container) }));
-                self.make_reference(Place { base, path: vec![Step::Dim(key)] })
+                self.code.produce(|result| I::FetchListRef { result, container: Borrowed(container), key })
             } else {
                 self.code.produce(|result| I::FetchList { result, container: Borrowed(container), key })
             };

@@ -1,7 +1,7 @@
 //! Calls, their arguments, `new` and `|>`.
 
-use opline_bytecode::{Base, ClassRef, Instruction as I, Name, ResultOnJump};
-use opline_syntax::ast::{Argument, Operations, Suffix};
+use opline_bytecode::{Base, ClassRef, Instruction as I, Intrinsic, Name, ResultOnJump};
+use opline_syntax::ast::{Argument, Expression as E, Operations, Suffix};
 use opline_syntax::{Node, NodeKind as N, TokenKind as T};
 
 use super::chains::{Chain, Purpose};
@@ -9,7 +9,7 @@ use super::places::{Root, Shape, shape};
 use crate::compiler::Compiler;
 use crate::emitter::Value;
 use crate::export;
-use crate::names::{SymbolKind, last_segment};
+use crate::names::{SymbolKind, last_segment, lowercase};
 use crate::report::Code;
 
 /// What kinds of argument a list has had so far.
@@ -28,7 +28,15 @@ impl<'a> Compiler<'a> {
             return self.assertion(callee, I::InitFunction { name, fallback }, arguments);
         }
         self.code.emit(I::InitFunction { name, fallback });
-        self.finish_call(Some(arguments), purpose, callee.line())
+        let is_plain = |node: Node<'a>| !node.argument().is_spread && node.argument().name.is_none();
+        let is_operator = purpose == Purpose::Refer
+            && !fallback
+            && Intrinsic::of(&lowercase(&resolved), arguments.operands().count()) == Some(Intrinsic::Operator)
+            && arguments.operands().all(is_plain);
+        match self.finish_call(Some(arguments), if is_operator { Purpose::Read } else { purpose }, callee.line()) {
+            Root::Result(value) if is_operator => Root::Intrinsic(value),
+            root => root,
+        }
     }
 
     /// `assert($a)` gets its own text as a description, and is skipped whole when assertions are off.
@@ -112,9 +120,18 @@ impl<'a> Compiler<'a> {
             let value = self.value(node);
             return self.send_value(value, name);
         }
+        if let E::Assignment { target, by_reference: true, .. } = node.unparenthesized().expression()
+            && target.token_kind() == T::Variable
+        {
+            self.effects(node);
+            return self.send(target, name, list_line);
+        }
         let shape = shape(node);
         let is_nullsafe = matches!(shape, Shape::NullsafeVariable | Shape::NullsafeCall);
         let mut path = self.walk(node, if is_nullsafe { Purpose::Read } else { Purpose::Refer });
+        if let Root::Fresh(value) = &path.root {
+            path.root = Root::Result(value.clone());
+        }
         let instruction = match path.root {
             Root::Variable(Base::Cv(variable), _) if path.steps.is_empty() => {
                 self.code.line = list_line;
@@ -137,7 +154,7 @@ impl<'a> Compiler<'a> {
 
     fn result_of(root: Root) -> Value {
         match root {
-            Root::Result(value) | Root::Value(value) => value,
+            Root::Result(value) | Root::Fresh(value) | Root::Intrinsic(value) | Root::Value(value) => value,
             Root::Variable(..) | Root::Globals => Value::NULL,
         }
     }

@@ -113,7 +113,7 @@ impl<'a> Compiler<'a> {
             _ => Purpose::Read,
         };
         match chain.suffixes.first() {
-            Some(&first) if base.token_kind().is_name() && !is_step(&first) => {
+            Some(&first) if base.token_kind().is_name() && !is_step(&first) && !first.is(N::MethodCall) => {
                 if let [property, call, ..] = chain.suffixes[..]
                     && self.begin_parent_hook_call(base, property, call)
                 {
@@ -136,7 +136,6 @@ impl<'a> Compiler<'a> {
     }
 
     fn suffix(&mut self, path: &mut Path<'a>, node: Node<'a>, purpose: Purpose, is_quiet: bool) {
-        let line = self.code.line;
         match node.suffix() {
             Suffix::Index(key) => self.index(path, node, key, purpose),
             Suffix::Property { is_nullsafe, name } => {
@@ -167,7 +166,7 @@ impl<'a> Compiler<'a> {
                 let callee = self.end_short_circuit(path, callee);
                 let callee = self.code.operand(callee);
                 self.code.emit(I::InitDynamic { callee });
-                path.root = self.finish_call(Some(arguments), purpose, line);
+                path.root = self.finish_call(Some(arguments), purpose, arguments.line());
             }
             Suffix::StaticProperty { .. } | Suffix::StaticCall { .. } | Suffix::ClassConstant { .. } => {
                 let mut class = self.fetch(path, false);

@@ -1,9 +1,10 @@
 //! Unary, binary and conditional operators, as values and as conditions.
 
-use opline_bytecode::{BinaryOp, Instruction as I, Literal, ResultOnJump, Target, UnaryOp};
+use opline_bytecode::{BinaryOp, Instruction as I, Literal, Operand, ResultOnJump, Target, UnaryOp};
 use opline_syntax::ast::{Expression as E, Operations};
 use opline_syntax::{Node, NodeKind as N, TokenKind as T};
 
+use super::places::{Shape, shape};
 use crate::compiler::Compiler;
 use crate::emitter::Value;
 use crate::fold;
@@ -48,6 +49,18 @@ pub(crate) fn unary_operator(token: T) -> Option<UnaryOp> {
         T::ObjectCast => UnaryOp::ToObject,
         _ => return None,
     })
+}
+
+/// PHP puts the operand of higher rank first where their order makes no difference, which its messages then show.
+fn rank(value: &Value, node: Option<Node<'_>>) -> u8 {
+    let is_call = |node: Node<'_>| {
+        node.unparenthesized().is(N::New) || matches!(shape(node), Shape::FunctionCall | Shape::MethodCall)
+    };
+    match value {
+        Value::Literal(_) => 0,
+        Value::Operand(Operand::Cv(_)) => 3,
+        Value::Operand(_) => 1 + u8::from(node.is_some_and(is_call)),
+    }
 }
 
 /// The truth of an operand that settles `&&` or `||` at once.
@@ -128,9 +141,16 @@ impl<'a> Compiler<'a> {
             _ => {}
         }
         let mut left = self.value(first);
-        for (operator, right) in rest {
-            let right = self.value(right);
-            let is_swapped = matches!(operator, T::Greater | T::GreaterOrEqual);
+        let mut left_node = Some(first);
+        for (operator, right_node) in rest {
+            let right = self.value(right_node);
+            let commutes = matches!(
+                binary_operator(operator),
+                BinaryOp::Multiply | BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor
+            );
+            let is_swapped = matches!(operator, T::Greater | T::GreaterOrEqual)
+                || commutes && rank(&left, left_node) < rank(&right, Some(right_node));
+            left_node = None;
             let (first, second) = if is_swapped { (right, left) } else { (left, right) };
             left = self.apply_binary(binary_operator(operator), first, second);
         }

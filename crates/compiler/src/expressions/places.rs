@@ -11,12 +11,18 @@ use crate::emitter::Value;
 use crate::names::is_superglobal;
 use crate::report::Code;
 
+pub(super) const BUILT_IN_RESULT: &str = "Cannot use result of built-in function in write context";
+
 pub(super) enum Root {
     /// Not fetched yet; with its line.
     Variable(Base, u32),
     Globals,
-    /// The result of a call or `new`, which may be written through.
+    /// The result of a call, which may be written through.
     Result(Value),
+    /// The result of `new` or its like. It may be passed as a call's is, but not written through.
+    Fresh(Value),
+    /// The result of what PHP compiles to an instruction, though it looks like a call.
+    Intrinsic(Value),
     /// Any other value.
     Value(Value),
 }
@@ -117,13 +123,14 @@ impl<'a> Compiler<'a> {
             E::Variable(name) => self.named_root(node, name),
             E::DynamicVariable(name) => self.dynamic_root(name),
             E::New { .. } | E::Eval(_) | E::Yield { .. } | E::Assignment { by_reference: true, .. } => {
-                Root::Result(self.value(node))
+                Root::Fresh(self.value(node))
             }
             E::Prefix { operator, .. }
                 if matches!(operator.token_kind(), T::Include | T::IncludeOnce | T::Require | T::RequireOnce) =>
             {
-                Root::Result(self.value(node))
+                Root::Fresh(self.value(node))
             }
+            E::Prefix { operator, .. } if operator.token_kind() == T::Clone => Root::Intrinsic(self.value(node)),
             _ => Root::Value(self.value(node)),
         }
     }
@@ -153,7 +160,7 @@ impl<'a> Compiler<'a> {
                 self.code.produce(|result| I::FetchVariable { quiet, result, variable }).into()
             }
             Root::Globals => self.code.produce(|result| I::FetchGlobals { result }).into(),
-            Root::Result(value) | Root::Value(value) => value,
+            Root::Result(value) | Root::Fresh(value) | Root::Intrinsic(value) | Root::Value(value) => value,
         }
     }
 
@@ -227,12 +234,12 @@ impl<'a> Compiler<'a> {
             Root::Variable(base, _) => base,
             Root::Result(value) => Base::Tmp(self.code.in_temporary(value)),
             Root::Globals => Base::Tmp(self.code.produce(|result| I::FetchGlobals { result })),
-            Root::Value(value) => {
-                let base = Chain::of(path.node).base.unparenthesized();
-                let is_clone =
-                    matches!(base.expression(), E::Prefix { operator, .. } if operator.token_kind() == T::Clone);
-                let what: &[u8] = if is_clone { b"result of built-in function" } else { b"temporary expression" };
-                self.error(Code::WriteContext, path.node, "Cannot use {} in write context", &[what]);
+            Root::Intrinsic(value) => {
+                self.error(Code::WriteContext, path.node, BUILT_IN_RESULT, &[]);
+                Base::Tmp(self.code.in_temporary(value))
+            }
+            Root::Fresh(value) | Root::Value(value) => {
+                self.error(Code::WriteContext, path.node, "Cannot use temporary expression in write context", &[]);
                 Base::Tmp(self.code.in_temporary(value))
             }
         };
@@ -270,7 +277,7 @@ impl<'a> Compiler<'a> {
     pub(crate) fn iterated_reference(&mut self, node: Node<'a>) -> Tmp {
         let is_nullsafe = matches!(shape(node), Shape::NullsafeVariable | Shape::NullsafeCall);
         let mut path = self.walk(node, if is_nullsafe { Purpose::Read } else { Purpose::Refer });
-        let place = if is_nullsafe || matches!(path.root, Root::Value(_)) {
+        let place = if is_nullsafe || matches!(path.root, Root::Fresh(_) | Root::Intrinsic(_) | Root::Value(_)) {
             let value = self.fetch_for_reading(&mut path);
             Place { base: Base::Tmp(self.code.in_temporary(value)), path: Vec::new() }
         } else {

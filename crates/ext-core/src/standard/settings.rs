@@ -25,10 +25,10 @@ fn deprecate_unless(is_default: bool, engine: &mut Engine, option: &str) -> bool
     let message = text!["assert.", option, " INI setting is deprecated"];
     match engine.frame.map(|frame| frame.function()) {
         _ if is_default => true,
-        None => engine.deprecate(text!["PHP Startup: ", message]).is_ok(),
+
         // That function has a deprecation of its own.
         Some(function) if *function.name == *b"assert_options" => true,
-        Some(_) => engine.raise_in_function(opline_runtime::Level::DEPRECATED, b"", &message).is_ok(),
+        _ => engine.raise_in_function(opline_runtime::Level::DEPRECATED, b"", &message).is_ok(),
     }
 }
 
@@ -68,6 +68,10 @@ pub(crate) fn ini_set(engine: &mut Engine, option: &[u8], value: &Value) -> PhpR
     let is_accepted = engine.change_setting(option, value);
     // A setting's check cannot return what an error handler threw.
     if engine.unwinding.is_some() { Err(opline_runtime::Thrown) } else { Ok(earlier.filter(|_| is_accepted)) }
+}
+
+pub(crate) fn set_time_limit(engine: &mut Engine, seconds: i64) -> bool {
+    engine.change_setting(b"max_execution_time", Str::from_int(seconds))
 }
 
 pub(crate) fn ini_restore(engine: &mut Engine, option: &[u8]) {

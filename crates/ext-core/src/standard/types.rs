@@ -60,6 +60,9 @@ pub(crate) fn settype(engine: &mut Engine, variable: &Reference, name: &[u8]) ->
         b"string" => engine.to_string(&value)?.into(),
         b"array" => engine.to_array(&value)?.into(),
         b"object" => engine.to_object(&value)?.into(),
+        b"null" if value.as_float().is_some_and(f64::is_nan) => {
+            engine.warn("unexpected NAN value was coerced to null")?.into()
+        }
         b"null" => Value::NULL,
         b"resource" => return Err(engine.value_error("Cannot convert to resource type")),
         _ => return Err(engine.argument_value_error(2, "must be a valid type")),

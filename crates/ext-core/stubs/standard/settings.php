@@ -16,3 +16,4 @@ const INI_USER = 1;
 const INI_PERDIR = 2;
 const INI_SYSTEM = 4;
 const INI_ALL = 7;
+function set_time_limit(int $seconds): bool {}

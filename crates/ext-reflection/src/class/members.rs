@@ -159,7 +159,9 @@ pub(crate) fn set_static_property_value(
     let Some(property) = own_property(class, name).filter(|property| property.is_static()) else {
         return Err(refuse(engine, text!["Class ", class, " does not have a property named ", until_nul(name)]));
     };
-    Cursor::on_static(engine, property, Some(property.class), true)?.assign(engine, None, value.clone()).map(drop)
+    Cursor::on_static(engine, property, Some(property.class), true, false)?
+        .assign(engine, None, value.clone())
+        .map(drop)
 }
 
 pub(crate) fn get_default_properties(engine: &mut Engine, this: &Object) -> PhpResult<Array> {

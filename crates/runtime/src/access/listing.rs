@@ -4,6 +4,7 @@
 
 use super::{Lookup, ReadMode};
 use crate::{Array, Class, Engine, Key, Modifiers, Object, ObjectExt, PhpResult, Property, Purpose, Str, Value};
+use crate::{Reference, text};
 
 /// Splits a key of [`Engine::stored_properties`] into its owner (`*` for protected, none for public) and its name.
 pub fn unmangle(key: &[u8]) -> (Option<&[u8]>, &[u8]) {
@@ -65,7 +66,7 @@ impl Engine {
             if (purpose == Purpose::VarExport || property.modifiers.contains(Modifiers::PUBLIC))
                 && let Some(value) = self.listed_value(object, property)?
             {
-                properties.set(Key::String(&property.mangled_name), value);
+                properties.set(Key::String(&property.mangled_name), value.into_dereferenced());
             }
         }
         object
@@ -80,8 +81,7 @@ impl Engine {
         if property.get_hook.is_none() {
             return Ok(stored_value(object, property));
         }
-        self.read_property(object, &property.name, Some(property.class), ReadMode::Normal)
-            .map(|value| Some(value.into_dereferenced()))
+        self.read_property(object, &property.name, Some(property.class), ReadMode::Normal).map(Some)
     }
 
     /// The next property at or after `position` that `scope` can see, as `foreach` and `get_object_vars` list them.
@@ -110,10 +110,40 @@ impl Engine {
         for property in class.instance_properties.iter().filter(|property| property.slot.is_some()) {
             shown.as_mut().and_then(|shown| shown.remove(&property.mangled_name));
         }
-        Ok(shown.as_ref().or(object.dynamic_properties(self)).and_then(|dynamic| {
-            let found = dynamic.seek(*position - declared)?;
+        let Some(dynamic) = shown.as_ref().or(object.dynamic_properties(self)) else { return Ok(None) };
+        while let Some((found, (name, value))) =
+            dynamic.seek(*position - declared).and_then(|found| Some((found, dynamic.entry_at(found)?)))
+        {
             *position = declared + found + 1;
-            dynamic.entry_at(found).map(|(name, value)| (name.to_str(), value.copy_element()))
-        }))
+            let name = name.to_str();
+            // The scope's own private property hides a dynamic one.
+            if declared == 0 || !matches!(class.lookup_property(&name, scope), Lookup::Declared(_)) {
+                return Ok(Some((name, value.copy_element())));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A reference to a property that [`Self::next_visible_property`] has given, for `foreach` by reference.
+    pub fn iterated_reference(
+        &mut self,
+        object: &Object,
+        scope: Option<&Class>,
+        name: &Str,
+        value: Value,
+    ) -> PhpResult<Reference> {
+        let object = self.behind_proxies(object);
+        let Lookup::Declared(property) = object.class().lookup_property(name, scope) else {
+            return Ok(object.dynamic_properties_mut(self).entry(Key::String(name)).make_reference().clone());
+        };
+        if property.is_readonly() {
+            return Err(self.error(text!["Cannot acquire reference to readonly property ", property]));
+        }
+        let reference = match property.get_hook {
+            Some(_) => value.into_reference().ok(),
+            None if property.has_hooks() => None,
+            None => self.slot_reference(&object, property),
+        };
+        reference.ok_or_else(|| self.error(text!["Cannot create reference to property ", object.class(), "::$", name]))
     }
 }

@@ -84,6 +84,10 @@ impl Engine {
         result
     }
 
+    pub(super) fn is_unlocked(&self, object: &Object, slot: u32) -> bool {
+        self.magic_guards.unlocked.contains(&(object.address(), slot))
+    }
+
     /// Uses up the one write that cloning allows to a readonly slot, if it is there.
     pub(super) fn take_unlock(&mut self, object: &Object, slot: u32) -> bool {
         let unlocked = &mut self.magic_guards.unlocked;

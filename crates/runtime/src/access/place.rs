@@ -76,15 +76,17 @@ impl Cursor {
         cursor
     }
 
+    /// `is_assigned` is for `=` on the property itself, and `is_reached_through` for a path that goes on from it.
     pub fn on_static(
         engine: &mut Engine,
         property: &'static Property,
         scope: Option<&'static Class>,
-        is_direct: bool,
+        is_assigned: bool,
+        is_reached_through: bool,
     ) -> PhpResult<Self> {
         let cell = property.static_value.as_ptr();
-        if is_direct || unsafe { (*cell).plain().as_object().is_none() } {
-            engine.check_set_visibility(property, scope, if is_direct { "modify" } else { "indirectly modify" })?;
+        if !is_reached_through || unsafe { (*cell).plain().as_object().is_none() } {
+            engine.check_set_visibility(property, scope, if is_assigned { "modify" } else { "indirectly modify" })?;
         }
         Ok(Self { cell, pin: Value::UNDEFINED, property: Some(property), scope })
     }
@@ -170,16 +172,34 @@ impl Cursor {
         let Some(key) = key else {
             return self.enter_array(engine, |array| array.append());
         };
-        engine.with_key(key, KeyUse::Access, |engine, key| {
-            if mode != ReadMode::Write && self.value().as_array().is_none_or(|array| array.get(key).is_none()) {
-                if mode == ReadMode::Unset {
-                    self.move_to_temporary(Value::NULL);
-                    return Ok(());
-                }
-                engine.undefined_key(key)?;
+        let Some(key) = Key::from_value(key) else {
+            let key = self.while_unchanged(|| engine.convert_key(key, KeyUse::Access))?;
+            return key.map_or(Ok(()), |key| self.enter_element(engine, Some(&key), mode));
+        };
+        if mode != ReadMode::Write && self.value().as_array().is_none_or(|array| array.get(key).is_none()) {
+            if mode == ReadMode::Unset {
+                self.move_to_temporary(Value::NULL);
+                return Ok(());
             }
-            self.enter_array(engine, |array| Some(array.entry(key)))
-        })
+            if self.while_unchanged(|| engine.undefined_key(key))?.is_none() {
+                return Ok(());
+            }
+        }
+        self.enter_array(engine, |array| Some(array.entry(key)))
+    }
+
+    /// Runs what may call an error handler. If that changes or shares the array in the cell, the write goes nowhere.
+    fn while_unchanged<R>(&mut self, report: impl FnOnce() -> PhpResult<R>) -> PhpResult<Option<R>> {
+        let state = |cursor: &Self| (cursor.value().payload(), cursor.value().reference_count());
+        let pin = self.value().clone();
+        let before = state(self);
+        let reported = report()?;
+        let is_unchanged = self.value().kind() == Type::Array && state(self) == before;
+        pin.unpin();
+        if !is_unchanged {
+            self.move_to_temporary(Value::NULL);
+        }
+        Ok(is_unchanged.then_some(reported))
     }
 
     #[inline]
@@ -479,7 +499,10 @@ impl Cursor {
             Some(Link::Property(name)) => {
                 let (object, name) = self.object(engine, name, "modify")?;
                 if !self.enter_property(engine, &object, &name, ReadMode::Write)? {
-                    engine.read_property(&object, &name, self.scope, ReadMode::Write)?;
+                    let is_hooked = matches!(object.class().lookup_property(&name, self.scope), Lookup::Declared(property) if property.has_hooks());
+                    if !is_hooked {
+                        engine.read_property(&object, &name, self.scope, ReadMode::Write)?;
+                    }
                     return Err(engine.error("Cannot assign by reference to overloaded object"));
                 }
             }

@@ -26,9 +26,9 @@ impl Class {
             && let Some(&own) = scope.properties.get(name)
             && is_private(own)
             && own.class.is(scope)
-            && !own.is_static()
+            && (!own.is_static() || property.is_static())
         {
-            return Lookup::Declared(own);
+            return if own.is_static() { Lookup::Static(own) } else { Lookup::Declared(own) };
         }
         match property.is_visible_from(scope) {
             true if property.is_static() => Lookup::Static(property),
@@ -137,10 +137,12 @@ impl Engine {
         scope: Option<&Class>,
         mode: ReadMode,
     ) -> PhpResult<Value> {
+        if mode == ReadMode::Quiet && value.as_object().is_none() {
+            return Ok(Value::NULL);
+        }
         let name = self.to_string(name)?;
         match value.as_object() {
             Some(object) => self.read_property(object, &name, scope, mode).map(Value::into_dereferenced),
-            None if mode == ReadMode::Quiet => Ok(Value::NULL),
             None => self.warn(text!["Attempt to read property \"", name, "\" on ", value_name(value)]).map(Value::from),
         }
     }
@@ -194,7 +196,7 @@ impl Engine {
                     ])?;
                 }
                 return match lookup {
-                    Lookup::Declared(property) if !value.is_reference() => self.coerce_for_property(property, value),
+                    Lookup::Declared(property) => self.coerce_magic_result(class, property, value),
                     _ => Ok(value),
                 };
             }
@@ -207,6 +209,24 @@ impl Engine {
                 .lookup_noisily(class, name, scope, name.first() != Some(&0))
                 .and_then(|_| self.undefined_property(class, name))
                 .map(Value::from),
+        }
+    }
+
+    /// Checks what `__get` returned for a declared property that was unset.
+    fn coerce_magic_result(&mut self, class: &Class, property: &Property, value: Value) -> PhpResult<Value> {
+        let Some(hint) = &property.hint else { return Ok(value) };
+        let (plain, strict) = (value.dereferenced(), class.magic.get.is_some_and(|get| get.unit.outline.strict_types));
+        let Some(coerced) = self.coerce(hint, &plain, strict)? else {
+            let subject = text!["Value of type ", crate::type_name(&plain), " returned from ", class, "::__get()"];
+            return Err(self.type_error(text![
+                subject,
+                " must be compatible with unset property ",
+                property.with_type()
+            ]));
+        };
+        match value.as_reference() {
+            Some(reference) => self.assign_reference(reference, coerced).map(|_| value),
+            None => Ok(coerced),
         }
     }
 
@@ -326,11 +346,12 @@ impl Engine {
         scope: Option<&Class>,
         value: Value,
     ) -> PhpResult<Value> {
-        if property.is_readonly() && !self.take_unlock(object, slot) && !object.slot(slot).is_undefined() {
+        if property.is_readonly() && !self.is_unlocked(object, slot) && !object.slot(slot).is_undefined() {
             return Err(self.error(text!["Cannot modify readonly property ", property]));
         }
         self.check_set_visibility(property, scope, "modify")?;
         let value = self.coerce_for_property(property, value)?;
+        self.take_unlock(object, slot);
         match object.slot(slot).into_reference() {
             Ok(reference) => self.assign_reference(&reference, value),
             Err(old) => {
@@ -378,7 +399,12 @@ impl Engine {
             return Err(self.error(text!["Cannot create dynamic property ", class, "::$", name]));
         }
         if !class.allows_dynamic_properties {
+            let holders = object.reference_count();
             self.deprecate(text!["Creation of dynamic property ", class, "::$", name, " is deprecated"])?;
+            // The error handler has let go of the object.
+            if holders > 1 && object.reference_count() == 1 {
+                return Err(self.error(text!["Cannot create dynamic property ", class, "::$", name]));
+            }
         }
         Ok(())
     }
@@ -460,7 +486,7 @@ impl Engine {
         match (self.available(class.magic.unset, object, name), lookup) {
             (Some(unset), _) => self.call_magic(unset, object, name, None).map(drop),
             (None, Lookup::Hidden(property)) => Err(self.hidden_property(class, property)),
-            (None, _) => Ok(()),
+            (None, _) => self.lookup_noisily(class, name, scope, name.first() != Some(&0)).map(drop),
         }
     }
 

@@ -26,7 +26,7 @@ impl Engine {
                 if !quiet {
                     self.warn("String offset cast occurred")?;
                 }
-                Some(self.to_int(key)?)
+                Some(key.as_float().map_or_else(|| crate::is_true(key).into(), scalar::float_to_int))
             }
             _ => None,
         };
@@ -50,7 +50,13 @@ impl Engine {
                 Numeric::Whole(Number::Int(int)) => int,
                 _ => return Ok(false),
             },
-            View::Float(float) => self.implicit_float_to_int(float)?,
+            View::Float(float) => {
+                let int = self.cast_float_to_int(float)?;
+                if int as f64 != float {
+                    self.deprecate(text!["Implicit conversion from float ", float, " to int loses precision"])?;
+                }
+                int
+            }
             View::Undefined | View::Null | View::Bool(_) | View::Int(_) => self.to_int(key)?,
             _ => return Ok(false),
         };

@@ -57,7 +57,8 @@ impl Engine {
     /// Every built-in of one kind, whether or not it has been used.
     pub fn builtin_names(&self, kind: BuiltinKind) -> Vec<BuiltinName> {
         let all = self.extensions.iter().flat_map(|extension| extension.names());
-        all.filter(|(found, _)| *found == kind).map(|(_, name)| name).collect()
+        let is_disabled = |name| kind == BuiltinKind::Function && self.is_function_disabled(name);
+        all.filter(|(found, builtin)| *found == kind && !is_disabled(builtin.name)).map(|(_, name)| name).collect()
     }
 
     /// The PHP extensions that are present, each once.
@@ -89,6 +90,9 @@ impl Engine {
 
     /// Loads a built-in function by its lower-case name, and enters it in the function table.
     pub(crate) fn load_builtin_function(&mut self, name: &[u8]) -> Option<&'static Function> {
+        if self.is_function_disabled(name) {
+            return None;
+        }
         let (unit, _) = self.load_builtin(BuiltinKind::Function, name)?;
         let function = self.keep(Function::new(unit, FunctionId(0), Str::new(&unit.outline.functions[0].name), None));
         self.functions.insert(function.name.to_lowercase(), function);

@@ -18,6 +18,14 @@ pub struct Closure {
     pub statics: RefCell<Vec<Value>>,
 }
 
+impl Closure {
+    /// Like [`Engine::as_closure`], which is faster.
+    pub(super) fn of(object: &Object) -> Option<&Self> {
+        // SAFETY: every object of this final class has this payload, which is never borrowed mutably.
+        (*object.class().name == *b"Closure").then(|| unsafe { &*object.payload_unchecked() })
+    }
+}
+
 impl Payload for Closure {
     fn edges(&self, edges: &mut Edges<'_>) {
         self.callee.edges(edges);
@@ -82,7 +90,13 @@ impl Engine {
                         .iter()
                         .find(|class| class.methods.contains(&outer.id) && !class.name.is_empty());
                     owner.map_or_else(
-                        || text![outer.qualified_name(), "()"],
+                        || {
+                            text![
+                                outer.scope.map(|scope| text![scope.name, "::"]).unwrap_or_default(),
+                                outer.name,
+                                "()"
+                            ]
+                        },
                         |class| text![class.name, "::", outer.declared.name, "()"],
                     )
                 }

@@ -39,6 +39,10 @@ bitflags! {
         const MAGIC = 1 << 11;
         /// Called through a callable, not by name.
         const DYNAMIC = 1 << 12;
+        /// No call, but a place that calls come from. `position` is its line.
+        const STAND_IN = 1 << 24;
+        /// A stand-in for a class member's initialiser, which only an error in the initialiser itself shows.
+        const INITIALIZER = 1 << 25;
     }
 }
 
@@ -237,6 +241,9 @@ impl Frame {
     }
 
     pub fn line(self) -> u32 {
+        if self.has(FrameFlags::STAND_IN) {
+            return self.position();
+        }
         let function = self.function();
         let instruction = function.body().and_then(|body| body.stored.lines.get(self.position() as usize).copied());
         let parameter = || function.declared.parameters.get(!self.position() as usize).map(|parameter| parameter.line);

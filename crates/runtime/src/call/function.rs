@@ -218,7 +218,10 @@ impl Function {
     pub fn describe_argument(&self, number: u32) -> Vec<u8> {
         let named = self.declared.parameters.get(number as usize - 1).filter(|parameter| !parameter.variadic);
         let name = named.map(|parameter| text![" ($", parameter.name, ")"]).unwrap_or_default();
-        text![self.qualified_name(), "(): Argument #", number, name]
+        // PHP's text ends at the NUL in an anonymous class's name.
+        let owner =
+            self.scope.filter(|scope| scope.is_anonymous()).map_or_else(|| self.qualified_name(), |scope| text![scope]);
+        text![owner, "(): Argument #", number, name]
     }
 }
 

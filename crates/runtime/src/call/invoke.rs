@@ -3,7 +3,7 @@
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn)]
 
 use super::{CallTraits, FRAME_HEADER_BYTES};
-use crate::{Array, Callee, Closure, Context, Engine, Frame, FrameFlags, Function, Key, Level, Object, PhpResult};
+use crate::{Array, Callee, Closure, Engine, Frame, FrameFlags, Function, Key, Object, PhpResult};
 use crate::{Reference, Str, Thrown, Value, heap, text};
 
 /// Arguments in the order of the parameters, with undefined gaps, and the named ones that a variadic takes.
@@ -133,16 +133,19 @@ impl Engine {
         named: Option<Array>,
         flags: FrameFlags,
     ) -> PhpResult<Value> {
+        let function = callee.function;
+        let is_discarded = function.traits.contains(CallTraits::NO_DISCARD)
+            && self.frame.is_some_and(|frame| frame.has(FrameFlags::DISCARD) && frame.is_intrinsic());
         if let Some(name) = &callee.magic_name {
+            self.report_call(function, Some(name), is_discarded)?;
             let mut packed = pack_magic_arguments(name, arguments, named.as_ref());
-            return self.invoke(
+            return self.run_call(
                 &Callee { magic_name: None, closure: None, ..callee.clone() },
                 &mut packed,
                 None,
                 flags,
             );
         }
-        let function = callee.function;
         for (argument, position) in arguments.iter_mut().zip(0..).filter(|(argument, _)| !argument.is_undefined()) {
             if !function.takes_reference(position) {
                 *argument = argument.dereferenced();
@@ -154,31 +157,8 @@ impl Engine {
                 *argument = Reference::new(argument.take()).into();
             }
         }
-        self.report_call(function, false)?;
+        self.report_call(function, None, is_discarded)?;
         self.run_call(callee, arguments, named, flags)
-    }
-
-    /// Gives the notices of `#[Deprecated]` and `#[NoDiscard]`.
-    pub fn report_call(&mut self, function: &'static Function, is_discarded: bool) -> PhpResult<()> {
-        let (annotations, context) = (&function.declared.annotations, Context::of(function));
-        let is_method = function.scope.is_some() && !function.is_closure();
-        let name = || if is_method { function.qualified_name() } else { function.name.to_vec() };
-        if function.traits.contains(CallTraits::DEPRECATED) {
-            self.report_deprecated(
-                &text![if is_method { "Method " } else { "Function " }, name(), "()"],
-                annotations,
-                context,
-            )?;
-        }
-        if is_discarded && function.traits.contains(CallTraits::NO_DISCARD) {
-            let arguments = self.attribute_arguments(annotations, "NoDiscard", context)?.unwrap_or_default();
-            let reason = self.attribute_text(&arguments, "message", 0, ", ")?;
-            let advice = "() should either be used or intentionally ignored by casting it as (void)";
-            let message =
-                text!["The return value of ", if is_method { "method " } else { "function " }, name(), advice, reason];
-            self.raise(if function.is_builtin() { Level::WARNING } else { Level::USER_WARNING }, &message)?;
-        }
-        Ok(())
     }
 
     /// How much stack a call needs. A PHP function is prepared first, if this is its first call.
@@ -253,7 +233,7 @@ impl Engine {
 
 /// The two arguments of `__call`.
 pub fn pack_magic_arguments(name: &Str, arguments: &[Value], named: Option<&Array>) -> [Value; 2] {
-    let mut packed: Array = arguments.iter().map(Value::dereferenced).collect();
+    let mut packed: Array = arguments.iter().map(Value::copy_element).collect();
     named.into_iter().flatten().for_each(|(name, value)| packed.set(name, value.dereferenced()));
     [name.into(), packed.into()]
 }

@@ -8,6 +8,7 @@ mod invoke;
 mod parameters;
 mod resolve;
 mod stack;
+mod stand_in;
 
 pub use callee::Callee;
 pub use closure::Closure;

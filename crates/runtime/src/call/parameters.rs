@@ -109,7 +109,7 @@ impl Engine {
         let Some(hint) = function.parameter_for(position).and_then(|parameter| parameter.hint.as_ref()) else {
             return Ok(());
         };
-        let strict = frame.caller().is_some_and(|caller| caller.function().unit.outline.strict_types);
+        let strict = frame.is_called_strictly();
         if self.coerce_in_place(hint, cell, strict)? {
             return Ok(());
         }
@@ -209,7 +209,7 @@ impl Engine {
 
 fn call_site(frame: Frame) -> Option<(&'static crate::Str, u32)> {
     frame
-        .caller()
+        .visible_caller()
         .filter(|caller| !caller.function().is_builtin())
         .map(|caller| (&caller.function().unit.path, caller.line()))
 }

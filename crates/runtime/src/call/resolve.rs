@@ -108,17 +108,16 @@ impl Engine {
                     Err(self.error(text!["Cannot call private ", class, "::__construct()"]))
                 }
                 _ => {
-                    static_fallback(class, name, this).ok_or_else(|| self.uncallable_method(class, name, found, scope))
+                    let callee = static_fallback(class, name, this)
+                        .ok_or_else(|| self.uncallable_method(class, name, found, scope))?;
+                    self.deprecate_trait_call(callee.function, name).map(|()| callee)
                 }
             };
         };
         if method.modifiers.contains(Modifiers::ABSTRACT) {
             return Err(self.error(text!["Cannot call abstract method ", method.qualified_name(), "()"]));
         }
-        if method.scope.is_some_and(|owner| owner.kind == ClassKind::Trait) {
-            let advice = " is deprecated, it should only be called on a class using the trait";
-            self.deprecate(text!["Calling static trait method ", method.qualified_name(), advice])?;
-        }
+        self.deprecate_trait_call(method, &method.name)?;
         match this.filter(|this| this.class().is_a(class)) {
             _ if method.is_static() => Ok(Callee { called_class: Some(class), ..Callee::of(method) }),
             Some(this) => Ok(Callee::method(method, this)),
@@ -126,6 +125,12 @@ impl Engine {
                 Err(self.error(text!["Non-static method ", method.qualified_name(), "() cannot be called statically"]))
             }
         }
+    }
+
+    fn deprecate_trait_call(&mut self, method: &Function, name: &Str) -> PhpResult<()> {
+        let Some(owner) = method.scope.filter(|owner| owner.kind == ClassKind::Trait) else { return Ok(()) };
+        let advice = " is deprecated, it should only be called on a class using the trait";
+        self.deprecate(text!["Calling static trait method ", owner, "::", name, advice])
     }
 
     fn object_callee(&self, object: &Object) -> Option<Callee> {
@@ -136,6 +141,17 @@ impl Engine {
     pub fn dynamic_callee(&mut self, value: &Value, scope: Option<&Class>) -> PhpResult<Callee> {
         let on_class = |engine: &mut Self, class: &[u8], method: &Str| {
             let class = engine.require_class(class)?;
+            let is_callable = class.method(method).is_some_and(|found| found.is_callable_from(scope));
+            if !is_callable && class.magic.call.is_some() && engine.this().is_some_and(|this| this.class().is_a(class))
+            {
+                return Err(engine.error(text![
+                    "Non-static method ",
+                    class,
+                    "::",
+                    method,
+                    "() cannot be called statically"
+                ]));
+            }
             engine.static_method_callee(class, method, scope, None)
         };
         match value.view() {
@@ -200,23 +216,35 @@ impl Engine {
     }
 
     fn resolve_on_object(&mut self, object: &Object, name: &Str) -> PhpResult<Resolution> {
-        if let Some((class, method)) = split_class_and_method(name) {
-            self.deprecate(text!["Callables of the form [\"", object.class(), "\", \"", name, "\"] are deprecated"])?;
-            return self.resolve_on_class(class, &method, Some(object));
+        if split_class_and_method(name).is_some() {
+            return self.resolve_qualified(object.class(), Some(object.clone()), name);
         }
         let scope = self.user_frame().and_then(|frame| frame.function().scope);
         Ok(self.find_method(object, name, scope).map_err(|found| refusal(object.class(), name, found)))
     }
 
-    /// With `object`, the class is one of its ancestors, and `self` and `parent` are relative to it.
-    fn resolve_on_class(&mut self, class_name: &[u8], name: &Str, object: Option<&Object>) -> PhpResult<Resolution> {
+    /// `[$target, 'Ancestor::name']`
+    fn resolve_qualified(&mut self, target: &'static Class, this: Option<Object>, name: &Str) -> PhpResult<Resolution> {
+        let (ancestor, method) = split_class_and_method(name).unwrap_or((b"", name.clone()));
+        self.deprecate(text!["Callables of the form [\"", target, "\", \"", name, "\"] are deprecated"])?;
+        self.resolve_on_class(ancestor, &method, Some((target, this)))
+    }
+
+    /// With `target`, the class is one of its ancestors, and `self` and `parent` are relative to it.
+    fn resolve_on_class(
+        &mut self,
+        class_name: &[u8],
+        name: &Str,
+        target: Option<(&'static Class, Option<Object>)>,
+    ) -> PhpResult<Resolution> {
+        let (target, object) = target.unzip();
         let frame = self.user_frame();
         let scope = frame.and_then(|frame| frame.function().scope);
         let called_class = frame.and_then(|frame| frame.called_class());
-        let this = object.cloned().or_else(|| frame?.this());
+        let this = object.flatten().or_else(|| frame?.this());
         let keyword =
             ["self", "parent", "static"].into_iter().find(|word| class_name.eq_ignore_ascii_case(word.as_bytes()));
-        let class = match (keyword, object.map(ObjectExt::class).or(scope)) {
+        let class = match (keyword, target.or(scope)) {
             (None, _) => self.find_class(class_name)?.ok_or_else(|| text!["class \"", class_name, "\" not found"]),
             (Some(keyword), None) => Err(text!["cannot access \"", keyword, "\" when no class scope is active"]),
             (Some("self"), Some(own)) => Ok(own),
@@ -229,18 +257,22 @@ impl Engine {
             Ok(class) => class,
             Err(why) => return Ok(Err(why)),
         };
-        if let Some(keyword) = keyword.filter(|_| object.is_none()) {
+        if let Some(keyword) = keyword.filter(|_| target.is_none()) {
             self.deprecate(text!["Use of \"", keyword, "\" in callables is deprecated"])?;
         }
-        if let Some(object) = object.filter(|object| !object.class().is_a(class)) {
-            return Ok(Err(text!["class ", object.class(), " is not a subclass of ", class]));
+        if let Some(target) = target.filter(|target| !target.is_a(class)) {
+            return Ok(Err(text!["class ", target, " is not a subclass of ", class]));
         }
         let this = this.filter(|this| this.class().is_a(class));
+        if split_class_and_method(name).is_some() {
+            return self.resolve_qualified(class, this, name);
+        }
+        let forwarded = called_class.filter(|called| keyword.is_some() && called.is_a(class));
         let found = class.method(name);
         let Some(method) = found.filter(|method| method.is_callable_from(scope)) else {
-            return Ok(static_fallback(class, name, this.as_ref()).ok_or_else(|| refusal(class, name, found)));
+            let fallback = static_fallback(class, name, this.as_ref()).ok_or_else(|| refusal(class, name, found));
+            return Ok(fallback.map(|callee| Callee { called_class: forwarded.or(callee.called_class), ..callee }));
         };
-        let forwarded = called_class.filter(|called| keyword.is_some() && called.is_a(class));
         Ok(match this {
             _ if method.modifiers.contains(Modifiers::ABSTRACT) => {
                 Err(text!["cannot call abstract method ", class, "::", method.name, "()"])
@@ -262,7 +294,15 @@ fn refusal(class: &Class, name: &[u8], found: Option<&Function>) -> Vec<u8> {
 /// A callable's name, as `is_callable` reports it.
 pub fn callable_name(value: &Value) -> Vec<u8> {
     match value.plain().view() {
-        View::Object(object) => text![object.class().name, "::__invoke"],
+        View::Object(object) => match super::Closure::of(object).map(|closure| &closure.callee) {
+            Some(Callee { function: function @ Function { scope: Some(scope), .. }, magic_name, .. })
+                if !function.is_closure() =>
+            {
+                text![scope.name, "::", magic_name.as_ref().unwrap_or(&function.name)]
+            }
+            Some(callee) => callee.function.name.to_vec(),
+            None => text![object.class().name, "::__invoke"],
+        },
         View::String(name) => name.to_vec(),
         View::Int(int) => text![int],
         View::Float(float) => text![float],

@@ -12,6 +12,17 @@ impl Engine {
         name: &Value,
         scope: Option<&Class>,
     ) -> PhpResult<(Value, bool)> {
+        self.read_class_constant_as(class, None, name, scope)
+    }
+
+    /// `written` is how a constant expression names the class.
+    pub(crate) fn read_class_constant_as(
+        &mut self,
+        class: &'static Class,
+        written: Option<&[u8]>,
+        name: &Value,
+        scope: Option<&Class>,
+    ) -> PhpResult<(Value, bool)> {
         let Some(name) = name.as_string() else {
             return Err(self.type_error(text![
                 "Cannot use value of type ",
@@ -19,7 +30,7 @@ impl Engine {
                 " as class constant name"
             ]));
         };
-        let full_name = || text![class, "::", name];
+        let full_name = || text![written.unwrap_or(class.name_until_nul()), "::", name];
         let Some(&constant) = class.constants.get(name) else {
             if name.eq_ignore_ascii_case(b"class") {
                 return Ok(((&class.name).into(), true));
@@ -37,20 +48,25 @@ impl Engine {
         if class.kind == ClassKind::Trait {
             return Err(self.error(text!["Cannot access trait constant ", full_name(), " directly"]));
         }
-        if class.declared.backing_type.is_some()
-            && !class.constants.values().any(|constant| constant.is_evaluating.get())
-        {
-            self.cases_by_value(class)?;
-        }
         let is_silent = !is_deprecated(&constant.declared.annotations);
-        if !is_silent && !constant.is_evaluating.replace(true) {
+        if !is_silent {
             let noun = if constant.declared.is_enum_case { "Enum case " } else { "Constant " };
             let subject = text![noun, constant.class, "::", name];
-            let reported = self.report_deprecated(&subject, &constant.declared.annotations, constant.context());
-            constant.is_evaluating.set(false);
-            reported?;
+            self.report_deprecated(&subject, &constant.declared.annotations, constant.context())?;
         }
-        Ok((self.class_constant_value(constant)?, is_silent))
+        if written.is_none() {
+            if !class.has_checked_cases() {
+                self.cases_by_value(class)?;
+            }
+            return Ok((self.class_constant_value(constant)?, is_silent));
+        }
+        // Every circle passes through a constant expression.
+        if constant.is_evaluating.replace(true) {
+            return Err(self.error(text!["Cannot declare self-referencing constant ", full_name()]));
+        }
+        let value = self.class_constant_value(constant);
+        constant.is_evaluating.set(false);
+        Ok((value?, is_silent))
     }
 
     /// A constant's value, evaluated on first use.
@@ -59,17 +75,19 @@ impl Engine {
         if !known.is_undefined() {
             return Ok(known);
         }
-        if constant.is_evaluating.replace(true) {
-            return Err(self.error(text!["Cannot declare self-referencing constant self::", constant.name]));
+        let value = self.evaluate_class_constant(constant)?;
+        // An autoloader may have asked for it meanwhile, and an enum's case must stay one object.
+        if constant.value.get().is_undefined() {
+            constant.value.set(value);
         }
-        let value = self.evaluate_class_constant(constant);
-        constant.is_evaluating.set(false);
-        value.inspect(|value| drop(constant.value.set(value.clone())))
+        Ok(constant.value.get())
     }
 
     fn evaluate_class_constant(&mut self, constant: &'static ClassConstant) -> PhpResult<Value> {
         let expression = constant.declared.value.as_ref();
-        let value = expression.map(|expression| self.evaluate(expression, constant.context())).transpose()?;
+        let value = expression
+            .map(|expression| self.evaluate_member(expression, constant.context(), constant.declared.line))
+            .transpose()?;
         if constant.declared.is_enum_case {
             if let (Some(value), Some(mask)) = (&value, constant.class.declared.backing_type)
                 && mask.bits() >> value.kind() as u32 & 1 == 0
@@ -88,6 +106,11 @@ impl Engine {
         }
         let value = value.unwrap_or_default();
         let Some(hint) = &constant.hint else { return Ok(value) };
+        let is_own_instance =
+            value.as_object().is_some_and(|object| crate::ObjectExt::class(object).is_a(constant.class));
+        if is_own_instance && hint.declared.mask.contains(crate::TypeMask::STATIC) {
+            return Ok(value);
+        }
         self.coerce(hint, &value, true)?.ok_or_else(|| {
             let target = text![constant.class, "::", constant.name, " of type ", hint];
             self.type_error(text!["Cannot assign ", type_name(&value), " to class constant ", target])
@@ -103,7 +126,7 @@ impl Engine {
                 Value::NULL
             });
         };
-        let value = self.evaluate(expression, property.context())?;
+        let value = self.evaluate_member(expression, property.context(), property.declared.line)?;
         match &property.hint {
             Some(hint) => self.coerce(hint, &value, true)?.ok_or_else(|| self.property_type_error(property, &value)),
             None => Ok(value),

@@ -108,8 +108,12 @@ impl Engine {
     /// Raises `name(subject): message` for the running built-in.
     #[cold]
     pub fn raise_in_function(&mut self, level: Level, subject: &[u8], message: &[u8]) -> PhpResult<()> {
-        let name = self.frame.map_or("Unknown".into(), |frame| frame.function().qualified_name());
-        self.raise(level, &text![name, "(", subject, "): ", message])
+        let origin = match self.frame {
+            Some(frame) => text![frame.function().qualified_name(), "(", subject, ")"],
+            None if self.included_files.is_empty() => "PHP Startup".into(),
+            None => "PHP Request Shutdown".into(),
+        };
+        self.raise(level, &text![origin, ": ", message])
     }
 
     /// Throws `name(): Argument #number ($name) complaint` for the running function. Numbers start at 1.

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::{ExceptionSlot, Level, Report, TraceOptions};
+use crate::access::ReadMode;
 use crate::{Engine, Object, ObjectExt, PhpResult, Str, Thrown, Unwinding, Value, parse_switch, text};
 
 fn label(level: Level) -> &'static str {
@@ -69,6 +70,9 @@ impl Engine {
             report.trace =
                 Some(self.backtrace(TraceOptions { with_arguments, limit: 1000, ..TraceOptions::default() }));
         }
+        if level.is_in(Level::FATAL) {
+            self.abandon_destructors();
+        }
         self.publish(report)
     }
 
@@ -85,17 +89,28 @@ impl Engine {
 
     fn publish(&mut self, report: Report) -> PhpResult<()> {
         let is_fatal = report.level.is_in(Level::FATAL);
-        if is_fatal {
-            self.abandon_destructors();
-        }
+        let is_repeated = self.repeats_last_error(&report);
         self.errors.last = Some(report.clone());
-        let shown = if report.level.is_in(Level(self.core.error_reporting)) { self.show(&report) } else { Ok(()) };
+        let shown = if report.level.is_in(Level(self.core.error_reporting)) && !is_repeated {
+            self.show(&report)
+        } else {
+            Ok(())
+        };
         if !is_fatal {
             return shown;
         }
         self.exit_status = 255;
         self.unwinding = Some(Unwinding::Fatal);
         Err(Thrown)
+    }
+
+    fn repeats_last_error(&self, report: &Report) -> bool {
+        let is_on = |name| self.changed_setting(name).is_some_and(|value| parse_switch(&value));
+        self.errors.last.as_ref().is_some_and(|last| {
+            last.message == report.message
+                && is_on("ignore_repeated_errors")
+                && (last.line == report.line && last.file == report.file || is_on("ignore_repeated_source"))
+        })
     }
 
     fn show(&mut self, report: &Report) -> PhpResult<()> {
@@ -141,10 +156,10 @@ impl Engine {
         };
         let [before, after] =
             ["error_prepend_string", "error_append_string"].map(|name| self.setting(name).unwrap_or_default());
-        if std::mem::take(&mut self.output.in_handler) {
+        if level.is_in(Level::FATAL) && std::mem::take(&mut self.output.in_handler) {
             self.output.buffers.clear();
         }
-        self.write_at_level(self.output.buffers.len(), &text![before, body, after])
+        self.write_output(&text![before, body, after])
     }
 
     pub fn write_stderr(&mut self, bytes: &[u8]) {
@@ -156,8 +171,11 @@ impl Engine {
     /// Writes a line to the `error_log` file, or else to stderr, in which case it returns true.
     pub fn log_error(&mut self, message: &[u8]) -> bool {
         use std::os::unix::ffi::OsStrExt;
+        use std::os::unix::fs::OpenOptionsExt;
+        let mode = self.setting("error_log_mode").map_or(0, |mode| crate::parse_quantity(&mode));
+        let mode = if (1..=0o777).contains(&mode) { mode as u32 } else { 0o644 };
         let open = |path: Str| {
-            std::fs::File::options().append(true).create(true).open(std::ffi::OsStr::from_bytes(&path)).ok()
+            std::fs::File::options().append(true).create(true).mode(mode).open(std::ffi::OsStr::from_bytes(&path)).ok()
         };
         let stamp = jiff::Timestamp::now().strftime("[%d-%b-%Y %H:%M:%S UTC] ").to_string();
         let logged = self
@@ -171,12 +189,13 @@ impl Engine {
     }
 
     /// Deals with whatever reached the bottom of the stack: an exception goes to its handler, or becomes a fatal error.
-    pub fn report_uncaught(&mut self, result: PhpResult<()>) {
+    /// Tells whether all is well after that.
+    pub fn report_uncaught(&mut self, mut result: PhpResult<()>) -> bool {
         while result.is_err()
             && let Some(Unwinding::Exception(exception)) = self.unwinding.take()
         {
             // A failure leaves its own exception waiting, for the next round.
-            let _ = match self.errors.exception_handler.take() {
+            result = match self.errors.exception_handler.take() {
                 Some(handler) => self.require_callable(&handler).and_then(|callee| {
                     self.errors.earlier_exception_handlers.push(Some(handler));
                     self.call(&callee, [exception.into()])?;
@@ -188,11 +207,14 @@ impl Engine {
                 None => self.report_exception(&exception),
             };
         }
+        result.is_ok()
     }
 
     fn report_exception(&mut self, exception: &Object) -> PhpResult<()> {
-        let file = self.to_string(&ExceptionSlot::File.read(exception))?;
-        let line = self.to_int(&ExceptionSlot::Line.read(exception))? as u32;
+        let mut read =
+            |name: &str| self.read_property(exception, &name.into(), Some(exception.class()), ReadMode::Quiet);
+        let (file, line) = (read("file")?, read("line")?);
+        let (file, line) = (self.to_string(&file)?, self.to_int(&line)? as u32);
         let (level, message) = match exception.class().name.as_bytes() {
             name @ (b"ParseError" | b"CompileError") => {
                 let level = if name == b"ParseError" { Level::PARSE } else { Level::COMPILE_ERROR };

@@ -14,20 +14,32 @@ pub struct TraceOptions {
 
 impl Engine {
     pub fn backtrace(&mut self, options: TraceOptions) -> Array {
-        let calls = self.frames().filter(|frame| !frame.has(FrameFlags::SCRIPT) || frame.caller().is_some());
+        let place = |frame: Frame| (frame.function().unit.path.clone(), frame.line());
+        let is_shown = |frame: &Frame| match frame.flags() {
+            flags if flags.contains(FrameFlags::INITIALIZER) => {
+                Some(*frame) == self.frame && frame.visible_caller().map(place) != Some(place(*frame))
+            }
+            flags if flags.contains(FrameFlags::SCRIPT) => frame.caller().is_some(),
+            flags => !flags.contains(FrameFlags::STAND_IN) && !frame.is_intrinsic(),
+        };
+        let calls = self.frames().filter(is_shown);
         let calls = calls.skip(options.skip).take(if options.limit == 0 { usize::MAX } else { options.limit });
-        calls.map(|frame| self.trace_entry(frame, options)).collect()
+        calls.collect::<Vec<_>>().into_iter().map(|frame| self.trace_entry(frame, options)).collect()
     }
 
     pub fn trace_entry(&mut self, frame: Frame, options: TraceOptions) -> Array {
         let mut entry = Array::table_with_capacity(6);
         let mut set =
             |engine: &mut Self, key: &str, value: Value| entry.set(Key::String(&engine.intern(key.as_bytes())), value);
-        if let Some(caller) = frame.caller().filter(|caller| !caller.function().is_builtin()) {
+        if let Some(caller) = frame.visible_caller().filter(|caller| !caller.function().is_builtin()) {
             set(self, "file", (&caller.function().unit.path).into());
             set(self, "line", caller.line().into());
         }
         let function = frame.function();
+        if frame.has(FrameFlags::INITIALIZER) {
+            set(self, "function", "[constant expression]".into());
+            return entry;
+        }
         if let Some(keyword) = frame.include_keyword() {
             if keyword != "eval"
                 && options.with_arguments
@@ -50,12 +62,9 @@ impl Engine {
         }
         if options.with_arguments {
             let mut arguments = frame.arguments();
+            let named = frame.extra_named_arguments().unwrap_or_default();
+            named.iter().for_each(|(name, value)| arguments.set(name, value.dereferenced()));
             self.hide_sensitive_arguments(frame, &mut arguments);
-            frame
-                .extra_named_arguments()
-                .iter()
-                .flatten()
-                .for_each(|(name, value)| arguments.set(name, value.dereferenced()));
             set(self, "args", arguments.into());
         }
         entry

@@ -116,7 +116,10 @@ impl Executor<'_> {
     }
 
     fn parent_hook(&mut self, name: &Str, set: bool) -> PhpResult<Callee> {
-        let (parent, this) = (self.engine.parent_class(self.code.function.scope)?, self.this()?);
+        let parent = self.code.function.scope.and_then(|scope| scope.parent);
+        let parent =
+            parent.ok_or_else(|| self.engine.error("Cannot use \"parent\" when current class scope has no parent"))?;
+        let this = self.this()?;
         let Some(property) = parent.properties.get(name) else {
             return Err(self.engine.error(text!["Undefined property ", parent, "::$", name]));
         };
@@ -365,6 +368,6 @@ impl Executor<'_> {
         if let Some(position) = (0..call.positional).find(lacks_reference) {
             return Err(self.engine.cannot_pass_by_reference(function, position));
         }
-        self.engine.report_call(function, call.frame.has(FrameFlags::DISCARD))
+        self.engine.report_call(function, call.frame.magic_name().as_ref(), call.frame.has(FrameFlags::DISCARD))
     }
 }

@@ -3,14 +3,14 @@
 //! Over an array by value, the iterator is the array itself, with its position in the cell's spare word. Over a
 //! `Traversable` it is an object, since in PHP that takes an object id too. Anything else is a hidden resource.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use opline_bytecode::{Destination, Operand, Tmp};
 use opline_heap::ArrayCursor;
 use opline_heap::layout::CELL_SPARE;
-use opline_runtime::access::{Cursor, Link};
+use opline_runtime::access::unmangle;
 use opline_runtime::{
-    Edges, Iteration, Key, Object, Payload, PhpResult, Reference, Resource, Value, View, text, value_name,
+    Edges, Engine, Iteration, Object, ObjectExt, Payload, PhpResult, Reference, Resource, Value, View, text, value_name,
 };
 
 use super::{Executor, Next};
@@ -46,7 +46,31 @@ impl Payload for ObjectWalk {
 
 enum HiddenWalk {
     ArrayByReference(Reference, ArrayCursor),
-    Properties { object: Object, by_reference: bool, position: Cell<u32> },
+    Properties { object: Object, by_reference: bool, position: PropertyPosition },
+}
+
+/// Among the dynamic properties it is a cursor, since adding one may move the others.
+#[derive(Default)]
+struct PropertyPosition {
+    index: Cell<u32>,
+    cursor: OnceCell<ArrayCursor>,
+}
+
+impl PropertyPosition {
+    fn get(&self, engine: &Engine, object: &Object) -> u32 {
+        match self.cursor.get().zip(object.dynamic_properties(engine)) {
+            Some((cursor, dynamic)) => object.class().instance_properties.len() as u32 + cursor.get(dynamic),
+            None => self.index.get(),
+        }
+    }
+
+    fn set(&self, engine: &Engine, object: &Object, index: u32) {
+        self.index.set(index);
+        let past_declared = index.checked_sub(object.class().instance_properties.len() as u32);
+        if let Some((position, dynamic)) = past_declared.zip(object.dynamic_properties(engine)) {
+            self.cursor.get_or_init(|| ArrayCursor::new(dynamic, position)).set(dynamic, position);
+        }
+    }
 }
 
 impl Executor<'_> {
@@ -73,7 +97,11 @@ impl Executor<'_> {
                     unsafe { &*holder.payload_unchecked::<ObjectWalk>() }.iteration.rewind(self.engine)?;
                     holder.into()
                 }
-                None => hidden(HiddenWalk::Properties { object: object.clone(), by_reference, position: Cell::new(0) }),
+                None => hidden(HiddenWalk::Properties {
+                    object: object.clone(),
+                    by_reference,
+                    position: PropertyPosition::default(),
+                }),
             },
             _ => self
                 .engine
@@ -163,17 +191,20 @@ impl Executor<'_> {
                 step.map_or_else(|| self.engine.warn(complaint()).map(|()| None), Ok)
             }
             HiddenWalk::Properties { object, by_reference, position } => {
-                let mut next = position.get();
+                let mut next = position.get(self.engine, object);
                 let found = self.engine.next_visible_property(object, scope, &mut next)?;
-                position.set(next);
+                position.set(self.engine, object, next);
                 let Some((name, value)) = found else { return Ok(None) };
-                let key = Key::normalized(&name).to_value();
-                if !by_reference {
-                    return Ok(Some((key, value.into_dereferenced())));
-                }
-                let reference =
-                    Cursor::on(object.into(), scope).into_reference(self.engine, Some(Link::Property(&name.into())))?;
-                Ok(Some((key, reference.into())))
+                let value = if *by_reference {
+                    self.engine.iterated_reference(object, scope, &name, value)?.into()
+                } else {
+                    value.into_dereferenced()
+                };
+                let key = match unmangle(&name) {
+                    (Some(_), unmangled) => unmangled.into(),
+                    (None, _) => name.into(),
+                };
+                Ok(Some((key, value)))
             }
         }
     }

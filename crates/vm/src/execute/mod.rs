@@ -191,6 +191,9 @@ impl<'a> Executor<'a> {
                 let (container, key) = (self.peek(container.0, ReadMode::Normal)?, self.read(key)?);
                 self.engine.read_list_element(&container, &key).and_then(|value| self.give(result, value))
             }
+            I::FetchListRef { result, container, key } => {
+                self.list_reference(container.0, key).and_then(|reference| self.give(result, reference))
+            }
             I::IssetVariable { empty, result, variable } => {
                 let value = self.read_base(variable, true)?;
                 presence(empty).holds_for(self.engine, &value).and_then(|holds| self.give(result, holds != empty))
@@ -202,9 +205,11 @@ impl<'a> Executor<'a> {
                     .and_then(|holds| self.give(result, holds != empty))
             }
             I::IssetProperty { empty, result, object, name } => {
-                let (object, name) = (self.read_in(object, ReadMode::Quiet)?, self.read_string(name)?);
-                let holds =
-                    object.as_object().map(|object| self.engine.has_property(object, &name, scope, presence(empty)));
+                let (object, name) = (self.read_in(object, ReadMode::Quiet)?, self.read(name)?);
+                let holds = object.as_object().map(|object| {
+                    let name = self.engine.to_string(&name)?;
+                    self.engine.has_property(object, &name, scope, presence(empty))
+                });
                 self.give(result, holds.transpose()?.unwrap_or(false) != empty)
             }
             I::FetchConstant { result, name, fallback } => self
@@ -369,6 +374,9 @@ impl<'a> Executor<'a> {
                 self.engine.describe_value(subject)
             }
             View::Array(_) | View::Object(_) | View::Resource(_) => text!["of type ", type_name(subject)],
+            View::String(_) if !self.engine.setting_is_on("zend.exception_string_param_max_len") => {
+                text!["of type string"]
+            }
             _ if self.engine.setting_is_on("zend.exception_ignore_args") => text!["of type ", type_name(subject)],
             _ => self.engine.describe_value(subject),
         };
@@ -394,11 +402,6 @@ impl<'a> Executor<'a> {
     }
 
     fn tick(&mut self, period: u32) -> PhpResult<()> {
-        #[derive(Default)]
-        struct Ticks {
-            count: u32,
-            is_running: bool,
-        }
         let ticks = self.engine.state::<Ticks>();
         ticks.count += 1;
         if ticks.count < period || std::mem::replace(&mut ticks.is_running, true) {
@@ -411,6 +414,12 @@ impl<'a> Executor<'a> {
         self.engine.state::<Ticks>().is_running = false;
         result
     }
+}
+
+#[derive(Default)]
+pub(crate) struct Ticks {
+    count: u32,
+    pub is_running: bool,
 }
 
 fn presence(empty: bool) -> Presence {

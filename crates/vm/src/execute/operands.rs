@@ -91,9 +91,10 @@ impl Executor<'_> {
     }
 
     pub(super) fn read_expecting_reference(&mut self, operand: Operand, verb: &str) -> PhpResult<Value> {
-        let value = self.read_keeping_reference(operand)?;
+        let mut value = self.read_keeping_reference(operand)?;
         if !value.is_reference() {
             self.engine.notice(text!["Only variable references should be ", verb, " by reference"])?;
+            value.make_reference();
         }
         Ok(value)
     }
@@ -127,7 +128,7 @@ impl Executor<'_> {
             _ => "self",
         };
         match self.code.function.scope {
-            None => Err(self.engine.error(text!["Cannot use \"", keyword, "\" when no class scope is active"])),
+            None => Err(self.engine.error(text!["Cannot use \"", keyword, "\" in the global scope"])),
             Some(scope) if class == ClassRef::Parent && scope.parent.is_none() => {
                 Err(self.engine.error("Cannot use \"parent\" when current class scope has no parent"))
             }

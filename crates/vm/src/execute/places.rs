@@ -1,6 +1,6 @@
 //! Variables and places: reading them, and walking to them in order to write.
 
-use opline_bytecode::{Base, Cv, Operand, Place, StaticId, Step};
+use opline_bytecode::{Base, Cv, Instruction, Operand, Place, StaticId, Step};
 use opline_runtime::access::{Change, Cursor, Link, ReadMode};
 use opline_runtime::{Engine, PhpResult, Reference, Str, Value, text};
 
@@ -66,9 +66,9 @@ impl Executor<'_> {
         let scope = self.code.function.scope;
         let is_direct = place.path.is_empty();
         // Writing a property of nothing fails anyway, and unsetting something inside nothing still mentions it.
-        let warns = mode == ReadMode::ReadWrite
-            || mode == ReadMode::Unset && matches!(place.path.first(), Some(Step::Dim(_)))
-            || mode == ReadMode::Unset && place.path.len() > 1;
+        let is_inside = matches!(place.path.first(), Some(Step::Dim(_))) || place.path.len() > 1;
+        let warns =
+            mode == ReadMode::ReadWrite || mode == ReadMode::Unset && is_inside && matches!(place.base, Base::Cv(_));
         let (name, cell) = match place.base {
             Base::Cv(variable) => {
                 if warns && self.cell(variable.0).is_undefined() {
@@ -93,7 +93,9 @@ impl Executor<'_> {
                 }
                 let property =
                     self.engine.static_property(class, &name, scope, false)?.ok_or(opline_runtime::Thrown)?;
-                return Cursor::on_static(self.engine, property, scope, is_direct);
+                let is_assigned =
+                    is_direct && matches!(self.code.instruction(self.index), Instruction::AssignPlace { .. });
+                return Cursor::on_static(self.engine, property, scope, is_assigned, !is_direct);
             }
             Base::Named(name) => {
                 let name = self.read_string(name)?;
@@ -178,10 +180,26 @@ impl Executor<'_> {
                 Ok(reference.get())
             }
             Err(value) => {
-                self.engine.notice("Only variables should be assigned by reference")?;
-                self.walk(place, ReadMode::Write, |engine, cursor, last| cursor.assign(engine, last, value))
+                self.walk(place, ReadMode::Write, |engine, mut cursor, last| {
+                    // An element is made before the notice, and so its errors come first.
+                    let element = last.filter(|link| matches!(link, Link::Dim(_)));
+                    element.map_or(Ok(()), |link| cursor.step(engine, link, ReadMode::Write, None))?;
+                    engine.notice("Only variables should be assigned by reference")?;
+                    cursor.assign(engine, last.filter(|_| element.is_none()), value)
+                })
             }
         }
+    }
+
+    /// An element of a destructuring by reference.
+    pub(super) fn list_reference(&mut self, container: Operand, key: Operand) -> PhpResult<Reference> {
+        let (container, key) = (self.peek_exactly(container)?, self.read(key)?);
+        if container.is_reference() {
+            return Cursor::on(container, self.code.function.scope)
+                .into_reference(self.engine, Some(Link::Dim(Some(&key))));
+        }
+        self.engine.notice("Attempting to set reference to non referenceable value")?;
+        self.engine.read_list_element(&container, &key).map(Reference::new)
     }
 
     /// Binds a static variable if it has a value or is given one, and tells whether it did.

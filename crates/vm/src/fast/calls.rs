@@ -118,7 +118,8 @@ unsafe fn find_static_target(engine: &mut Engine, frame: Frame, pc: Pc) -> Optio
         return None;
     };
     let (class, name) = (known_class(engine, frame, written)?, code.body.literals[name.0 as usize].as_string()?);
-    let method = Machine::of(engine).remembered(pc, class, || plain_static_method(class, written, name, code.function))?;
+    let method =
+        Machine::of(engine).remembered(pc, class, || plain_static_method(class, written, name, code.function))?;
     pc.x.set(std::ptr::from_ref(class) as usize);
     pc.y.set(std::ptr::from_ref(method) as usize);
     Some(())

@@ -125,7 +125,8 @@ pub(crate) unsafe fn known_class(engine: &mut Engine, frame: Frame, class: Class
 /// The cell of a constant that can be read with no effect.
 pub fn plain_constant(engine: &mut Engine, name: &[u8], fallback: bool) -> Option<&'static ValueCell> {
     let global = || &name[memchr::memrchr(b'\\', name).map_or(0, |separator| separator + 1)..];
-    let found = engine.find_constant(name).ok()?.or_else(|| engine.find_constant(global()).ok()?.filter(|_| fallback))?;
+    let found =
+        engine.find_constant(name).ok()?.or_else(|| engine.find_constant(global()).ok()?.filter(|_| fallback))?;
     let cell = found.is_silent().then(|| engine.keep(ValueCell::default()))?;
     cell.set(found.value);
     Some(cell)
@@ -134,7 +135,9 @@ pub fn plain_constant(engine: &mut Engine, name: &[u8], fallback: bool) -> Optio
 /// The cell of a class constant that has been evaluated, and can be read with no effect.
 pub fn plain_class_constant(class: &Class, name: &[u8], scope: Option<&Class>) -> Option<&'static ValueCell> {
     let constant = *class.constants.get(name)?;
-    let is_plain = constant.declared.annotations.attributes.is_empty() && class.kind != ClassKind::Trait;
+    let is_plain = constant.declared.annotations.attributes.is_empty()
+        && class.kind != ClassKind::Trait
+        && class.has_checked_cases();
     (is_plain && constant.is_visible_from(scope) && !constant.value.get().is_undefined()).then_some(&constant.value)
 }
 

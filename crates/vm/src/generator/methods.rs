@@ -1,6 +1,6 @@
 //! The class `Generator`.
 
-use opline_runtime::{Edges, Engine, Handlers, Iteration, Object, PhpResult, Value};
+use opline_runtime::{Array, Edges, Engine, Handlers, Iteration, Object, PhpResult, Value, text};
 
 use super::Generator;
 
@@ -62,6 +62,17 @@ pub(crate) fn generator_get_return(engine: &mut Engine, this: &Object) -> PhpRes
     Some(started(engine, this)?.returned.get())
         .filter(|returned| !returned.is_undefined())
         .ok_or_else(|| engine.throw("Exception", "Cannot get return value of a generator that hasn't returned"))
+}
+
+pub(crate) fn generator_debug_info(this: &Object) -> Array {
+    // SAFETY: the class is final, and all its objects come from `create`.
+    let function = unsafe { Generator::of(this) }.function;
+    let mut info = Array::new();
+    info.set_named(
+        "function",
+        function.scope.map_or_else(|| function.name.to_vec(), |scope| text![scope.name, "::", function.name]),
+    );
+    info
 }
 
 struct Walk(Object);

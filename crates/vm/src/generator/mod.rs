@@ -48,6 +48,8 @@ pub(crate) struct Generator {
     is_at_first_yield: Cell<bool>,
     is_being_destroyed: Cell<bool>,
     is_delegating: Cell<bool>,
+    /// It began a `yield from` while another generator was the one resumed. As in PHP, its next step stays in place.
+    is_priming: Cell<bool>,
     delegate: RefCell<Option<Delegate>>,
     /// The generators that it delegates to, outermost first, as far as it has followed them.
     path: RefCell<Vec<Object>>,
@@ -150,6 +152,24 @@ impl Generator {
         ended.map(drop)
     }
 
+    /// Runs `action` as if the suspended frame had called it.
+    unsafe fn in_frame<R>(
+        &self,
+        engine: &mut Engine,
+        frame: Frame,
+        caller: Option<Frame>,
+        action: impl FnOnce(&mut Engine) -> R,
+    ) -> R {
+        let block = self.block.get();
+        let outer = (engine.frame, engine.stack.end, self.is_running.replace(true));
+        (engine.frame, engine.stack.end) = (Some(frame), block.cast::<u8>().add(block.len() * 16));
+        (*frame.header()).caller = caller;
+        let result = action(engine);
+        (engine.frame, engine.stack.end) = (outer.0, outer.1);
+        self.is_running.set(outer.2);
+        result
+    }
+
     fn set_delegate(&self, delegate: Option<Delegate>) -> Option<Delegate> {
         self.is_delegating.set(delegate.is_some());
         self.delegate.replace(delegate)
@@ -194,14 +214,14 @@ impl Generator {
         opline_runtime::Activity { frames, callee, delegate }
     }
 
-    /// Takes the next element of an array or iterator that this delegates to, and tells whether there was one.
-    fn take_delegated(&self, engine: &mut Engine, delegate: Delegate) -> PhpResult<bool> {
+    /// Takes the next element from a delegate. If it has no more, gives the result of the `yield from`.
+    fn take_delegated(&self, engine: &mut Engine, delegate: Delegate) -> PhpResult<Option<Value>> {
         let (key, value, rest) = match delegate {
             Delegate::Array(array, position) => {
                 let Some((position, (key, value))) =
                     array.seek(position).and_then(|found| Some((found, array.entry_at(found)?)))
                 else {
-                    return Ok(false);
+                    return Ok(Some(Value::NULL));
                 };
                 (key.to_value(), value.dereferenced(), Delegate::Array(array.clone(), position + 1))
             }
@@ -210,17 +230,24 @@ impl Generator {
                     walk.next(engine)?;
                 }
                 if !walk.valid(engine)? {
-                    return Ok(false);
+                    return Ok(Some(Value::NULL));
                 }
                 let value = walk.current(engine)?;
                 (walk.key(engine)?, value, Delegate::Walk(walk, true))
             }
-            Delegate::Generator(_) => return Ok(false),
+            Delegate::Generator(inner) => {
+                // SAFETY: only generators are delegated to.
+                let inner = unsafe { Self::of(&inner) };
+                self.value.set(inner.value.get());
+                let aborted = "Generator yielded from aborted, no return value available";
+                let returned = Some(inner.returned.get()).filter(|returned| !returned.is_undefined());
+                return returned.map(Some).ok_or_else(|| engine.throw("ClosedGeneratorException", aborted));
+            }
         };
         self.value.set(value);
         self.key.set(key);
         self.set_delegate(Some(rest));
-        Ok(true)
+        Ok(None)
     }
 
     /// Moves on to the next element.
@@ -246,7 +273,10 @@ impl Generator {
         if sent.is_some() && self.is_running.get() {
             return Err(engine.error("Cannot resume an already running generator"));
         }
-        engine.descend(|engine| {
+        if self.is_priming.take() {
+            sent = sent.filter(Result::is_err);
+        }
+        let result = engine.descend(|engine| {
             loop {
                 let inner = self.producer();
                 // SAFETY: only generators are delegated to, and `inner` keeps this one alive.
@@ -264,7 +294,9 @@ impl Generator {
                 self.is_running.set(was_running);
                 sent = outcome.is_err().then_some(Err(Thrown));
             }
-        })
+        });
+        self.is_priming.set(false);
+        result
     }
 
     fn step_producer(
@@ -274,23 +306,6 @@ impl Generator {
         frame: Frame,
         mut sent: PhpResult<Value>,
     ) -> PhpResult<()> {
-        match producer.set_delegate(None).filter(|_| sent.is_ok()) {
-            None => {}
-            Some(Delegate::Generator(inner)) => {
-                // SAFETY: only generators are delegated to.
-                let returned = unsafe { Self::of(&inner) }.returned.get();
-                let aborted = "Generator yielded from aborted, no return value available";
-                sent = if returned.is_undefined() {
-                    Err(engine.throw("ClosedGeneratorException", aborted))
-                } else {
-                    Ok(returned)
-                };
-            }
-            Some(delegate) => match producer.take_delegated(engine, delegate) {
-                Ok(true) => return Ok(()),
-                exhausted => sent = exhausted.map(|_| Value::NULL),
-            },
-        }
         let mut caller = engine.frame;
         let path = self.path.borrow();
         if (1..=MOST_LINKED_FRAMES).contains(&path.len()) {
@@ -302,6 +317,15 @@ impl Generator {
             }
         }
         drop(path);
+        if let Some(delegate) = producer.set_delegate(None).filter(|_| sent.is_ok()) {
+            // SAFETY: the frame is the producer's, and is suspended.
+            match unsafe {
+                producer.in_frame(engine, frame, caller, |engine| producer.take_delegated(engine, delegate))
+            } {
+                Ok(None) => return Ok(()),
+                ended => sent = ended.map(Option::unwrap_or_default),
+            }
+        }
         // SAFETY: the frame is the producer's, and is suspended.
         unsafe { producer.run(engine, frame, caller, sent) }
     }
@@ -332,7 +356,21 @@ impl Generator {
     }
 
     #[inline(never)]
+    /// If another consumer has run the delegate to its end, its last value stays current until this one moves on.
+    fn last_delegated_element(&self) -> Option<(Value, Value)> {
+        let inner = self.producer();
+        // SAFETY: only generators are delegated to, and the handles keep them alive.
+        let producer = inner.as_ref().map_or(self, |inner| unsafe { Self::of(inner) });
+        let finished = producer.inner_generator()?;
+        // SAFETY: as above.
+        let finished = unsafe { Self::of(&finished) };
+        (!finished.returned.get().is_undefined()).then(|| (producer.key.get(), finished.value.get()))
+    }
+
     fn delegated_element(&self, engine: &mut Engine) -> PhpResult<Option<(Value, Value)>> {
+        if let Some(element) = self.last_delegated_element() {
+            return Ok(Some(element));
+        }
         if !self.is_running.get() {
             self.resume_through_delegates(engine, None)?;
         }
@@ -421,6 +459,7 @@ pub(crate) unsafe fn create(engine: &mut Engine, entered: Frame) -> PhpResult<Ob
         is_at_first_yield: Cell::new(false),
         is_being_destroyed: Cell::new(false),
         is_delegating: Cell::new(false),
+        is_priming: Cell::new(false),
         delegate: RefCell::default(),
         path: RefCell::default(),
         function,
@@ -443,7 +482,7 @@ pub(crate) unsafe fn suspend(
 ) -> PhpResult<()> {
     let generator = Generator::of_frame(frame);
     if generator.is_being_destroyed() {
-        return Err(engine.error("Cannot yield from finally block if the generator is force closed"));
+        return Err(engine.error("Cannot yield from finally in a force-closed generator"));
     }
     generator.offer(value, key, receiver);
     Ok(())
@@ -458,7 +497,7 @@ pub(crate) unsafe fn delegate(
 ) -> PhpResult<Option<Value>> {
     let generator = Generator::of_frame(frame);
     if generator.is_being_destroyed() {
-        return Err(engine.error("Cannot use \"yield from\" in a force closed generator"));
+        return Err(engine.error("Cannot use \"yield from\" in a force-closed generator"));
     }
     let delegate = match (source.as_array(), source.as_object()) {
         (Some(array), _) => Some(Delegate::Array(array.clone(), 0)),
@@ -475,6 +514,7 @@ pub(crate) unsafe fn delegate(
             if inner.producer().as_ref().map_or(inner, |producer| Generator::of(producer)).is_running.get() {
                 return Err(engine.error("Impossible to yield from the Generator being currently run"));
             }
+            generator.is_priming.set(true);
             Some(Delegate::Generator(object.clone()))
         }
         (_, Some(object)) => match engine.iterate(object, false)? {

@@ -56,7 +56,7 @@ impl Printer<'_> {
             View::Resource(resource) => {
                 text!["resource(", resource.id(), ") of type (", resource.type_name().unwrap_or("Unknown"), ")", count]
             }
-            View::Object(case) if case.class().kind == ClassKind::Enum => {
+            View::Object(case) if case.class().kind == ClassKind::Enum && !style.shows_counts => {
                 text!["enum(", case.class(), "::", case_name(case), ")"]
             }
             View::Array(array) if !self.enclosing.contains(&array.address()) => {

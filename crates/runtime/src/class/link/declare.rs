@@ -83,7 +83,7 @@ impl Engine {
         };
         let key = name.to_lowercase();
         if self.is_class_name_taken(&key) {
-            let message = self.redeclaration_message(&key, None);
+            let message = self.redeclaration_message(&key);
             return Err(self.fatal_at(Level::COMPILE_ERROR, &message, &unit.path, declared.start_line));
         }
         let unfinished = Unfinished { unit, declared, class: None, obligations: Vec::new(), is_relied_on: false };
@@ -108,14 +108,19 @@ impl Engine {
         self.declared_class(lower_name).is_some() || self.classes.links.unfinished.contains_key(lower_name)
     }
 
-    /// The complaint about a name that is taken. It shows `alias` if there is one, and else the earlier class's name.
-    pub fn redeclaration_message(&self, lower_name: &[u8], alias: Option<&[u8]>) -> Vec<u8> {
+    /// The complaint about a name that is taken.
+    fn redeclaration_message(&self, lower_name: &[u8]) -> Vec<u8> {
         let finished = self.classes.by_name.get(lower_name).map(|class| (class.unit, class.declared));
         let unfinished = || self.classes.links.unfinished.get(lower_name).map(|class| (class.unit, class.declared));
-        let Some((unit, declared)) = finished.or_else(unfinished) else { return Vec::new() };
-        let place = text![" (previously declared in ", unit.path, ":", declared.start_line, ")"];
-        let place = if unit.extension().is_some() { Vec::new() } else { place };
-        text!["Cannot redeclare ", declared.kind.keyword(), " ", alias.unwrap_or(&declared.name), place]
+        finished
+            .or_else(unfinished)
+            .map(|(unit, declared)| redeclaration(unit, declared, &declared.name))
+            .unwrap_or_default()
+    }
+
+    /// The complaint about an alias of `class` whose name is taken.
+    pub fn taken_alias_message(class: &Class, alias: &[u8]) -> Vec<u8> {
+        redeclaration(class.unit, class.declared, alias)
     }
 
     fn link_unfinished(
@@ -244,4 +249,10 @@ impl Engine {
             Err(thrown) => thrown,
         }
     }
+}
+
+fn redeclaration(unit: &Unit, declared: &ClassDecl, name: &[u8]) -> Vec<u8> {
+    let place = text![" (previously declared in ", unit.path, ":", declared.start_line, ")"];
+    let place = if unit.extension().is_some() { Vec::new() } else { place };
+    text!["Cannot redeclare ", declared.kind.keyword(), " ", name, place]
 }

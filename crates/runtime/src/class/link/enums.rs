@@ -134,11 +134,18 @@ fn backing_value(engine: &mut Engine, class: &Class, arguments: Arguments) -> Ph
     if mask.bits() >> value.kind() as u32 & 1 != 0 {
         return Ok(value.clone());
     }
-    let is_strict = arguments.frame().caller().is_some_and(|caller| caller.function().unit.outline.strict_types);
+    let is_strict = arguments.frame().is_called_strictly();
     engine.coerce_scalar(mask, value, is_strict)?.ok_or_else(|| {
         let expected = if mask == TypeMask::INT { "int" } else { "string" };
         engine.argument_type_error(1, text!["must be of type ", expected, ", ", crate::value_name(value), " given"])
     })
+}
+
+impl Class {
+    /// False for a backed enum whose cases have yet to be evaluated and compared.
+    pub fn has_checked_cases(&self) -> bool {
+        self.declared.backing_type.is_none() || !self.cases_by_value.get().is_undefined()
+    }
 }
 
 impl Engine {
@@ -156,6 +163,7 @@ impl Engine {
         if let Ok(known) = class.cases_by_value.get().into_array() {
             return Ok(known);
         }
+        class.constants.values().try_for_each(|constant| self.class_constant_value(constant).map(drop))?;
         let mut cases = Array::default();
         for &constant in class.constants.values().filter(|constant| constant.declared.is_enum_case) {
             let Ok(case) = self.class_constant_value(constant)?.into_object() else { continue };

@@ -115,6 +115,9 @@ impl Linker<'_> {
             b"Iterator" if self.implements("IteratorAggregate") => {
                 text!["Class ", class, " cannot implement both Iterator and IteratorAggregate at the same time"]
             }
+            b"Throwable" if class.kind == ClassKind::Enum => {
+                text![self.title(), " cannot implement interface Throwable"]
+            }
             b"Throwable" if !extends([b"Exception", b"Error"]) => {
                 text!["Class ", class, " cannot implement interface Throwable, extend Exception or Error instead"]
             }

@@ -24,12 +24,16 @@ fn describe_default(default: &ConstExpr, method: &Function) -> Vec<u8> {
             Literal::Null => text!["null"],
             Literal::Bool(flag) => text![flag.to_string()],
             Literal::Int(int) => text![int],
-            Literal::Float(bits) => text![f64::from_bits(*bits)],
+            Literal::Float(bits) => {
+                let mut digits = Vec::new();
+                opline_scalar::write_float(&mut digits, f64::from_bits(*bits), 14);
+                digits
+            }
             Literal::String(string) if method.unit.extension().is_some() => text!["\"", string, "\""],
             Literal::String(string) if string.len() > 10 => text!["'", &string[..10], "...'"],
             Literal::String(string) => text!["'", string, "'"],
             Literal::List(items) if items.is_empty() => text!["[]"],
-            Literal::List(_) | Literal::Map(_) => text!["Array"],
+            Literal::List(_) | Literal::Map(_) => text!["[...]"],
         },
         ConstExpr::Constant { name, .. } if **name == *b"UNKNOWN" && method.unit.extension().is_some() => {
             text!["<default>"]

@@ -104,13 +104,13 @@ impl Linker<'_> {
         }
         for rule in written {
             let TraitRule::Alias { from, method, modifiers, alias } = rule else { continue };
-            let of = (self.aliased_trait(from.as_deref(), method)?, method.to_ascii_lowercase());
+            let of = (self.aliased_trait(from.as_deref(), method, alias.as_deref())?, method.to_ascii_lowercase());
             rules.aliases.push(Alias { of, name: alias.as_deref().map(Str::new), modifiers: *modifiers });
         }
         Ok(rules)
     }
 
-    fn aliased_trait(&mut self, from: Option<&[u8]>, method: &[u8]) -> PhpResult<&'static Class> {
+    fn aliased_trait(&mut self, from: Option<&[u8]>, method: &[u8], alias: Option<&[u8]>) -> PhpResult<&'static Class> {
         let named = from.map(|name| self.used_trait(name)).transpose()?;
         let mut owners = self.members.traits.iter().copied().filter(|used| used.method(method).is_some());
         let message = match (named, owners.next(), owners.next()) {
@@ -119,7 +119,20 @@ impl Linker<'_> {
                 text!["An alias was defined for ", named, "::", method, " but this method does not exist"]
             }
             (None, Some(only), None) => return Ok(only),
-            (None, None, _) => text!["An alias was defined for method ", method, "(), but this method does not exist"],
+            (None, None, _) => match alias {
+                Some(alias) => text![
+                    "An alias (",
+                    alias,
+                    ") was defined for method ",
+                    method,
+                    "(), but this method does not exist"
+                ],
+                None => text![
+                    "The modifiers of the trait method ",
+                    method,
+                    "() are changed, but this method does not exist. Error"
+                ],
+            },
             (None, Some(first), Some(second)) => {
                 let advice =
                     text!["Use ", first, "::", method, " or ", second, "::", method, " to resolve the ambiguity"];
