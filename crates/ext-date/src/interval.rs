@@ -92,7 +92,7 @@ impl Interval {
         }
         // An end in the first of two repeated hours is given as 24 hours past the day before.
         let repeats = late.zone.offset_at(late.timestamp.saturating_add(3600)) < late.offset();
-        if region.is_some() && shift == 0 && !is_short && repeats {
+        if region.is_some() && shift == 0 && !is_short && repeats && late.offset() < 0 {
             (days, time) = (days - 1, DAY * MILLION + time % (3600 * MILLION));
         }
         let seconds = time / MILLION;

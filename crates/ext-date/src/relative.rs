@@ -93,9 +93,10 @@ impl Relative {
                 let months = std::mem::take(&mut months).wrapping_add((anchor == Anchor::WeekdayFromEnd).into());
                 civil = Civil { day: 1, ..civil }.plus(0, months, 0);
             }
-            Some(_) => civil.day = 1,
-            None => {}
+            Some(_) if self.wanted_weekday().is_none() => civil.day = 1,
+            _ => {}
         }
+        civil = civil.normalized();
         civil = civil.plus(0, 0, self.days_to_weekday(civil.weekday())).normalized().plus(years, months, days);
         match self.anchor {
             Some(Anchor::FirstDay) => civil.day = 1,

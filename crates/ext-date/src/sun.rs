@@ -66,8 +66,8 @@ pub(crate) fn date_sun_info(engine: &mut Engine, timestamp: i64, latitude: f64, 
         return Err(engine.argument_value_error(index as u32 + 2, "must be finite"));
     }
     let (moment, mut info) = (Moment::at(timestamp, default_zone(engine)), Array::new());
-    for (kind, altitude) in [("", -50.0 / 60.0), ("civil", -6.0), ("nautical", -12.0), ("astronomical", -18.0)] {
-        let passage = passage(&moment, latitude, longitude, altitude, false);
+    for (kind, altitude) in [("", -35.0 / 60.0), ("civil", -6.0), ("nautical", -12.0), ("astronomical", -18.0)] {
+        let passage = passage(&moment, latitude, longitude, altitude, kind.is_empty());
         for (event, edge, side) in [("sunrise", "begin", -1.0), ("sunset", "end", 1.0)] {
             let time = passage.half_arc.map(|arc| passage.timestamp(passage.transit + side * arc));
             let name = if kind.is_empty() { event.to_owned() } else { format!("{kind}_twilight_{edge}") };

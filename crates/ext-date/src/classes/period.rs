@@ -78,7 +78,7 @@ impl Period {
     fn field(&self, engine: &mut Engine, index: usize) -> PhpResult<Value> {
         match index {
             0..3 => date_of(engine, self.class, [&self.start, &self.current, &self.end][index]),
-            3 => wrap(engine, "DateInterval", self.interval.clone()).map(Value::from),
+            3 => wrap(engine, "DateInterval", Interval { source: None, ..self.interval.clone() }).map(Value::from),
             4 => Ok(self.recurrences.into()),
             _ => Ok([self.includes_start, self.includes_end][index - 5].into()),
         }

@@ -1,4 +1,4 @@
-//! The letters of `createFromFormat`.
+//! The letters of `createFromFormat`. Reading goes on after an error, so that each one is reported.
 
 use super::words::{self, Found};
 use super::{Parsed, UNKNOWN_ZONE};
@@ -8,36 +8,33 @@ use crate::zone::Zone;
 
 const SEPARATORS: &[u8] = b";:/.,-()";
 
-/// How many bytes a letter took, or why it could not.
-type Step = Result<usize, &'static str>;
-
-fn store(slot: &mut Option<i64>, found: Found, complaint: &'static str) -> Step {
-    let (length, value) = found.ok_or(complaint)?;
-    *slot = Some(value);
-    Ok(length)
+struct Reader<'a> {
+    text: &'a [u8],
+    position: usize,
+    /// Where the current letter began, which is where its errors point.
+    start: usize,
+    parsed: Parsed,
 }
 
 pub(crate) fn parse_by_format(format: &[u8], text: &[u8]) -> Parsed {
-    let (mut parsed, mut letters, mut position) = (Parsed::default(), format.iter().copied(), 0);
+    let (mut reader, mut letters) = (Reader { text, position: 0, start: 0, parsed: Parsed::default() }, format.iter());
     let mut allows_trailing_data = false;
-    while let Some(letter) = letters.next() {
-        let rest = &text[position..];
-        allows_trailing_data |= letter == b'+';
-        let step = match (letter, rest.first()) {
-            (b'+', _) => Ok(0),
-            (b'!' | b'|' | b'*', _) | (_, Some(_)) if letter != b'\\' => parsed.take_letter(letter, rest),
-            (_, None) => Err("Not enough data available to satisfy format"),
-            (_, Some(&next)) if letters.next() == Some(next) => Ok(1),
-            _ => Err("The escaped character could not be found"),
-        };
-        match step {
-            Ok(length) => position += length,
-            Err(reason) => {
-                parsed.errors.push((position, reason));
-                return parsed;
+    while let Some(&letter) = letters.next() {
+        reader.start = reader.position;
+        match letter {
+            b'+' => allows_trailing_data = true,
+            _ if reader.rest().is_empty() && !b"!|*".contains(&letter) => {
+                reader.complain("Not enough data available to satisfy format");
+                break;
             }
+            b'\\' => match letters.next() {
+                Some(escaped) => reader.expect(&[*escaped], "The escaped character could not be found"),
+                None => reader.complain("Escaped character expected"),
+            },
+            _ => reader.take_letter(letter),
         }
     }
+    let Reader { mut parsed, position, .. } = reader;
     if position < text.len() {
         if allows_trailing_data { &mut parsed.warnings } else { &mut parsed.errors }.push((position, "Trailing data"));
     }
@@ -45,91 +42,175 @@ pub(crate) fn parse_by_format(format: &[u8], text: &[u8]) -> Parsed {
     parsed
 }
 
-impl Parsed {
-    fn store_time(&mut self, index: usize, found: Found, complaint: &'static str) -> Step {
-        let (length, value) = found.ok_or(complaint)?;
-        self.time.get_or_insert([0; 4])[index] = value;
-        Ok(length)
+impl<'a> Reader<'a> {
+    fn rest(&self) -> &'a [u8] {
+        &self.text[self.position..]
     }
 
-    fn default_to_epoch(&mut self) -> Step {
-        (self.year, self.month, self.day) = (self.year.or(Some(1970)), self.month.or(Some(1)), self.day.or(Some(1)));
-        self.time.get_or_insert([0; 4]);
-        Ok(0)
+    fn complain(&mut self, reason: &'static str) {
+        self.parsed.errors.push((self.start, reason));
     }
 
-    fn take_letter(&mut self, letter: u8, text: &[u8]) -> Step {
-        let exactly = |count| words::digits(text, count).filter(|found| found.0 == count);
-        let (pair, next) = (words::digits(text, 2), text.first().copied().unwrap_or(0));
-        let one_if = |holds: bool, complaint| if holds { Ok(1) } else { Err(complaint) };
+    fn take_while(&mut self, accepts: impl Fn(&u8) -> bool) -> &'a [u8] {
+        let taken = &self.rest()[..self.rest().iter().take_while(|byte| accepts(byte)).count()];
+        self.position += taken.len();
+        taken
+    }
+
+    fn expect(&mut self, one_of: &[u8], complaint: &'static str) {
+        match self.rest().first() {
+            Some(next) if one_of.contains(next) => self.position += 1,
+            _ => self.complain(complaint),
+        }
+    }
+
+    fn take(&mut self, found: Found, complaint: &'static str) -> Option<i64> {
+        match found {
+            Some((length, _)) => self.position += length,
+            None => self.complain(complaint),
+        }
+        found.map(|found| found.1)
+    }
+
+    /// Goes to the next digit, and objects if it was not there already.
+    fn seek_digit(&mut self) -> &'a [u8] {
+        if !self.take_while(|byte| !byte.is_ascii_digit()).is_empty() {
+            self.complain("Unexpected data found.");
+        }
+        self.rest()
+    }
+
+    fn number(&mut self, least: usize, most: usize, complaint: &'static str) -> Option<i64> {
+        let (length, value) = words::digits(self.seek_digit(), most).unwrap_or_default();
+        self.position += length;
+        self.take((length >= least).then_some((0, value)), complaint)
+    }
+
+    fn word(&mut self, word: &[u8], read: fn(&[u8]) -> Found, complaint: &'static str) -> Option<i64> {
+        self.take(read(word).filter(|found| found.0 == word.len()).map(|found| (0, found.1)), complaint)
+    }
+
+    fn set_time(&mut self, index: usize, value: Option<i64>) {
+        value.inspect(|&value| self.parsed.time.get_or_insert([0; 4])[index] = value);
+    }
+
+    fn set_date(&mut self, date: Civil) {
+        (self.parsed.year, self.parsed.month, self.parsed.day) = (Some(date.year), Some(date.month), Some(date.day));
+    }
+
+    fn take_letter(&mut self, letter: u8) {
         match letter {
-            b'd' | b'j' => store(&mut self.day, pair, "A two digit day could not be found"),
-            b'm' | b'n' => store(&mut self.month, pair, "A two digit month could not be found"),
-            b'M' | b'F' => store(&mut self.month, words::month(text), "A textual month could not be found"),
-            b'Y' => store(&mut self.year, exactly(4), "A four digit year could not be found"),
-            b'X' | b'x' => store(&mut self.year, words::signed(text, 12), "An expanded digit year could not be found"),
-            b'y' => {
-                let year = exactly(2).map(|(length, year)| (length, widen_year(year)));
-                store(&mut self.year, year, "A two digit year could not be found")
+            b'd' | b'j' => self.parsed.day = self.number(1, 2, "A two digit day could not be found"),
+            b'm' | b'n' => self.parsed.month = self.number(1, 2, "A two digit month could not be found"),
+            b'Y' => self.parsed.year = self.number(4, 4, "A four digit year could not be found"),
+            b'y' => self.parsed.year = self.number(2, 2, "A two digit year could not be found").map(widen_year),
+            b'X' | b'x' => {
+                self.parsed.year =
+                    self.take(words::signed(self.rest(), 12), "An expanded digit year could not be found")
+            }
+            b'M' | b'F' => {
+                let word = self.take_while(u8::is_ascii_alphabetic);
+                let read = |word: &[u8]| words::month(word).or_else(|| words::roman_month(word));
+                self.parsed.month = self.word(word, read, "A textual month could not be found");
             }
             b'D' | b'l' => {
-                self.relative.seek = Some(Seek::FromToday);
-                store(&mut self.relative.weekday, words::weekday(text), "A textual day could not be found")
+                let word = self.take_while(|byte| !b" \t,;:/.-()".contains(byte));
+                self.parsed.relative.weekday = self.word(word, words::weekday, "A textual day could not be found");
+                self.parsed.relative.seek = Some(Seek::FromToday);
             }
-            b'S' => one_if(words::has_day_suffix(text), "A two character suffix could not be found").map(|_| 2),
+            b'S' => {
+                let suffix = self.rest().get(..2).filter(|pair| words::has_day_suffix(&pair.to_ascii_lowercase()));
+                self.take(suffix.map(|_| (2, 0)), "A two character suffix could not be found");
+            }
             b'z' => {
-                let year = self.year.ok_or("A 'day of year' can only come after a year has been found")?;
-                let (length, days) = words::digits(text, 3).ok_or("A three digit day-of-year could not be found")?;
-                let date = Civil { year, month: 1, day: days + 1, ..Civil::default() }.normalized();
-                (self.year, self.month, self.day) = (Some(date.year), Some(date.month), Some(date.day));
-                Ok(length)
+                let Some(year) = self.parsed.year else {
+                    words::digits(self.rest(), 3).inspect(|found| self.position += found.0);
+                    return self.complain("A 'day of year' can only come after a year has been found");
+                };
+                if let Some(days) = self.number(1, 3, "A three digit day-of-year could not be found") {
+                    self.set_date(Civil { year, month: 1, day: days + 1, ..Civil::default() }.normalized());
+                }
             }
-            b'g' | b'h' if pair.is_some_and(|hour| hour.1 > 12) => Err("Hour cannot be higher than 12"),
-            b'g' | b'h' | b'G' | b'H' => self.store_time(0, pair, "A two digit hour could not be found"),
-            b'i' => self.store_time(1, exactly(2), "A two digit minute could not be found"),
-            b's' => self.store_time(2, exactly(2), "A two digit second could not be found"),
-            b'u' => self.store_time(
-                3,
-                words::fraction(&text[..text.len().min(6)]),
-                "A six digit microsecond could not be found",
-            ),
-            b'v' => self.store_time(
-                3,
-                words::fraction(&text[..text.len().min(3)]),
-                "A three digit millisecond could not be found",
-            ),
-            b'a' | b'A' => {
-                let hour = self.time.ok_or("Meridian can only come after an hour has been found")?[0];
-                one_if(hour <= 12, "Hour cannot be higher than 12")?;
-                let hour = words::meridian(text).map(|(length, afternoon)| (length, hour % 12 + afternoon));
-                self.store_time(0, hour, "A meridian could not be found")
-            }
+            b'g' | b'h' | b'G' | b'H' | b'i' | b's' | b'u' | b'v' | b'a' | b'A' => self.take_time(letter),
             b'U' => {
-                let (length, seconds) = words::signed(text, 19).ok_or("Found unexpected data")?;
-                let microsecond = self.time.map_or(0, |time| time[3]);
-                self.set_timestamp(seconds, 0);
-                self.time = Some([0, 0, 0, microsecond]);
-                Ok(length)
+                let Some(seconds) = self.take(words::signed(self.rest(), 19), "Found unexpected data") else { return };
+                let civil = Civil::from_seconds(seconds);
+                self.set_date(civil);
+                self.parsed.time.get_or_insert([0; 4])[..3].copy_from_slice(&[civil.hour, civil.minute, civil.second]);
+                self.parsed.zone = Some(Zone::Offset(0));
             }
-            b'e' | b'O' | b'P' | b'p' | b'T' => {
-                let length = words::zone_length(text);
-                self.zone = Some(Zone::parse(&text[..length]).ok_or(UNKNOWN_ZONE)?);
-                Ok(length)
+            b'e' | b'O' | b'P' | b'p' | b'T' => self.take_zone(),
+            b'!' | b'|' => {
+                let parsed = &mut self.parsed;
+                if letter == b'!' {
+                    *parsed = Parsed {
+                        errors: std::mem::take(&mut parsed.errors),
+                        relative: parsed.relative,
+                        ..Parsed::default()
+                    };
+                }
+                (parsed.year, parsed.month, parsed.day) =
+                    (parsed.year.or(Some(1970)), parsed.month.or(Some(1)), parsed.day.or(Some(1)));
+                parsed.time.get_or_insert([0; 4]);
             }
-            b'!' => {
-                *self = Self::default();
-                self.default_to_epoch()
-            }
-            b'|' => self.default_to_epoch(),
-            b'?' => Ok(1),
-            b' ' => Ok(text.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()),
+            b'?' => self.position += 1,
+            b' ' => self.position += words::spaces(self.rest()),
             b'*' => {
-                let ends = |byte: &u8| b" \t.,:;/-".contains(byte) || byte.is_ascii_digit();
-                Ok(text.iter().skip(1).position(ends).map_or(text.len(), |end| end + 1))
+                self.position = self.text.len().min(self.position + 1);
+                self.take_while(|byte| !b" \t.,:;/-".contains(byte) && !byte.is_ascii_digit());
             }
-            b'#' => one_if(SEPARATORS.contains(&next), "The separation symbol ([;:/.,-]) could not be found"),
-            _ if SEPARATORS.contains(&letter) => one_if(next == letter, "The separation symbol could not be found"),
-            _ => one_if(next == letter, "The format separator does not match"),
+            b'#' => self.expect(SEPARATORS, "The separation symbol ([;:/.,-]) could not be found"),
+            _ if SEPARATORS.contains(&letter) => self.expect(&[letter], "The separation symbol could not be found"),
+            _ => {
+                if self.rest().first() != Some(&letter) {
+                    self.complain("The format separator does not match");
+                }
+                self.position += 1;
+            }
+        }
+    }
+
+    fn take_time(&mut self, letter: u8) {
+        let (index, value) = match letter {
+            b'i' => (1, self.number(2, 2, "A two digit minute could not be found")),
+            b's' => (2, self.number(2, 2, "A two digit second could not be found")),
+            b'u' | b'v' => {
+                let (most, complaint) = match letter {
+                    b'u' => (6, "A six digit microsecond could not be found"),
+                    _ => (3, "A three digit millisecond could not be found"),
+                };
+                let digits = self.seek_digit();
+                (3, self.take(words::fraction(&digits[..digits.len().min(most)]), complaint))
+            }
+            b'a' | b'A' => {
+                let Some([hour, ..]) = self.parsed.time else {
+                    return self.complain("Meridian can only come after an hour has been found");
+                };
+                self.take_while(|byte| !b"AaPp".contains(byte));
+                let afternoon = self.take(words::meridian(self.rest()), "A meridian could not be found");
+                (0, afternoon.map(|afternoon| afternoon + if hour == 12 { 0 } else { hour }))
+            }
+            _ => (0, self.number(1, 2, "A two digit hour could not be found")),
+        };
+        if matches!(letter, b'g' | b'h') && value > Some(12) {
+            self.complain("Hour cannot be higher than 12");
+        }
+        self.set_time(index, value);
+    }
+
+    fn take_zone(&mut self) {
+        self.take_while(|byte| b" \t(".contains(byte));
+        let (start, sign) = (self.position, if self.rest().starts_with(b"GMT") { 3 } else { 0 });
+        if matches!(self.rest().get(sign), Some(b'+' | b'-')) {
+            self.position += sign + 1;
+            self.take_while(|byte| byte.is_ascii_digit() || *byte == b':');
+        } else {
+            self.take_while(|byte| byte.is_ascii_alphanumeric() || b"/_-+".contains(byte));
+        }
+        self.parsed.zone = Zone::parse(&self.text[start..self.position]);
+        self.take_while(|byte| *byte == b')');
+        if self.parsed.zone.is_none() {
+            self.complain(UNKNOWN_ZONE);
         }
     }
 }

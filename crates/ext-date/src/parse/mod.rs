@@ -59,10 +59,14 @@ impl Parsed {
         if let Some(zone) = &self.zone {
             moment.zone = zone.clone();
         }
-        if self.year.is_some() && self.time.is_some() {
-            moment.timestamp = moment.zone.timestamp_of(civil.seconds());
+        if self.time.is_none() && self.year.or(self.month).or(self.day).is_some() {
+            moment.microsecond = 0;
         }
         self.relative.apply(civil, &mut moment);
+        if self.year.is_some() || self.states_time {
+            // A repeated hour that the text names does not depend on the present season.
+            moment.timestamp = moment.zone.timestamp_of(moment.civil().seconds());
+        }
         moment
     }
 

@@ -15,7 +15,7 @@ pub(super) struct Field {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Match {
     pub length: usize,
-    fields: [Field; 8],
+    fields: [Field; 9],
     count: usize,
 }
 

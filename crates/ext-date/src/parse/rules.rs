@@ -51,6 +51,7 @@ const RULES: &[(&str, Meaning)] = &[
     ("t%h", Fields),
     ("(t)%h[:.]%i", Fields),
     ("(t)%h[:.]%i[:.]%s(.%f)", Fields),
+    ("%Y-%M-%DT%H:%I:%S.%f(%z)", Fields),
     ("(t)%H%I", TimeOrYear),
     ("(t)%H%I%S", Fields),
     ("%m/%d(/%y)", Fields),
@@ -79,6 +80,7 @@ const RULES: &[(&str, Meaning)] = &[
     ("%Y", Year),
     ("ago", Ago),
     ("%l", Weekday),
+    ("weekday(s)", Weekday),
     ("%r![ \t]*week", Week),
     ("%o![ \t]*%u", Amount),
     ("%o![ \t]*%l", Amount),
@@ -107,7 +109,8 @@ pub(crate) fn parse(text: &[u8]) -> Parsed {
     let text = text.trim_ascii();
     while let Some(rest @ [first, ..]) = text.get(reader.start..) {
         let (mut best, mut meaning, mut fields) = (Match::default(), Nothing, Match::default());
-        if !b" \t\n,.\0".contains(first) {
+        let spaces = super::words::spaces(rest);
+        if spaces == 0 && !b"\n,.\0".contains(first) {
             for (pattern, rule_meaning) in RULES {
                 let length = best.length;
                 search(pattern.as_bytes(), rest, 0, &mut fields, &mut best);
@@ -118,7 +121,7 @@ pub(crate) fn parse(text: &[u8]) -> Parsed {
             }
         }
         reader.take(meaning, &best, &rest[..best.length]);
-        reader.start += best.length.max(1);
+        reader.start += best.length.max(spaces).max(1);
     }
     reader.parsed.warn_of_overflow(text.len() + 1);
     reader.parsed
@@ -136,8 +139,8 @@ impl Reader {
         (self.parsed.time, self.parsed.states_time, self.times) = (Some(time), true, 1);
     }
 
-    fn default_to_midnight(&mut self) {
-        self.parsed.time.get_or_insert([0; 4]);
+    fn reset_time(&mut self) {
+        (self.parsed.time, self.times) = (Some([0; 4]), 0);
     }
 
     fn take_time(&mut self, found: &Match, extra_minutes: i64) {
@@ -179,7 +182,7 @@ impl Reader {
         relative.weekday = found.value(b"l");
         relative.seek = Some(if is_in_words && amount != 0 { Seek::AfterToday } else { Seek::FromToday });
         if is_in_words {
-            self.default_to_midnight();
+            self.reset_time();
         }
     }
 
@@ -188,16 +191,24 @@ impl Reader {
         match meaning {
             Nothing => {}
             Day(days) => {
-                relative.add(Unit::Days, days);
-                self.default_to_midnight();
+                if days != 0 {
+                    relative.add(Unit::Days, days);
+                }
+                self.reset_time();
             }
-            Noon => self.set_time([12, 0, 0, 0]),
+            Noon => {
+                self.reset_time();
+                self.set_time([12, 0, 0, 0]);
+            }
             Timestamp(sign) => {
                 self.zones += 1;
                 self.parsed.set_timestamp(sign * found.value(b"U").unwrap_or(0), sign * found.value(b"f").unwrap_or(0));
             }
             EndOfMonth(anchor) => relative.anchor = Some(anchor),
-            Quarter(minutes) => self.take_time(found, minutes),
+            Quarter(minutes) => {
+                self.reset_time();
+                self.take_time(found, minutes);
+            }
             WeekdayOfMonth => {
                 let is_from_start = found.value(b"o") > Some(0);
                 relative.anchor = Some(if is_from_start { Anchor::WeekdayFromStart } else { Anchor::WeekdayFromEnd });
@@ -211,13 +222,18 @@ impl Reader {
             Fields | TimeOrYear => {
                 self.take_time(found, 0);
                 self.take_date(found);
+                if let Some(zone) = found.field(b"z") {
+                    // This zone does not count towards a double specification, but is checked like the first.
+                    self.take_zone(&text[text.len() - zone.length..]);
+                    self.zones -= 1;
+                }
             }
             Year => self.parsed.year = found.value(b"Y"),
             Ago => *relative = Relative { is_weekday_negated: relative.weekday.is_some(), ..relative.negated() },
             Weekday => {
-                relative.weekday = found.value(b"l");
+                relative.weekday = found.value(b"l").or(Some(1));
                 relative.seek = relative.seek.filter(|&seek| seek == Seek::WithinWeek).or(Some(Seek::FromToday));
-                self.default_to_midnight();
+                self.reset_time();
             }
             Week => {
                 relative.add(Unit::Days, 7 * found.value(b"r").unwrap_or(0));

@@ -56,6 +56,15 @@ pub(super) fn signed(text: &[u8], most: usize) -> Found {
     digits(&text[start..], most).map(|(length, value)| (start + length, if is_negative { -value } else { value }))
 }
 
+/// The length of a run of spaces, those that do not break included.
+pub(super) fn spaces(text: &[u8]) -> usize {
+    let mut rest = text;
+    while let [b' ' | b'\t', after @ ..] | [0xc2, 0xa0, after @ ..] | [0xe2, 0x80, 0xaf, after @ ..] = rest {
+        rest = after;
+    }
+    text.len() - rest.len()
+}
+
 /// The digits after a point, in microseconds.
 pub(super) fn fraction(text: &[u8]) -> Found {
     let (kept, value) = digits(text, 6)?;

@@ -195,7 +195,14 @@ impl Printer<'_> {
                     let name = argument.name.as_ref().map(|name| text![name, ": "]);
                     text![name.unwrap_or_default(), self.expression(&argument.value, 0)]
                 });
-                text!["new ", class_name(class), "(", list(arguments), ")"]
+                text![
+                    "new ",
+                    if matches!(class, ConstClass::Named(name) if !name.contains(&b'\\')) { "\\" } else { "" },
+                    class_name(class),
+                    "(",
+                    list(arguments),
+                    ")"
+                ]
             }
             ConstExpr::Closure(_) => export(self.engine, expression, self.context),
             ConstExpr::FunctionCallable { name, fallback } => text![if *fallback { "" } else { "\\" }, name, "(...)"],

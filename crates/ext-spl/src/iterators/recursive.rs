@@ -22,7 +22,11 @@ pub(crate) const RECURSIVE_ITERATOR_ITERATOR_HANDLERS: Handlers = Handlers {
         if descent(engine, this).levels.is_empty() && has_plain_walk(this) {
             return Err(engine.error("Object is not initialized"));
         }
-        STEPS.walk(engine, this, by_reference)
+        if engine.is_instance(this, "RecursiveTreeIterator") {
+            Ok(None)
+        } else {
+            STEPS.walk(engine, this, by_reference)
+        }
     }),
     is_cloneable: false,
     ..Handlers::ORDINARY
