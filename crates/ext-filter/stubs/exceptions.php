@@ -1,0 +1,12 @@
+<?php
+
+namespace Filter;
+
+class FilterException extends \Exception
+{
+}
+
+class FilterFailedException extends \Filter\FilterException
+{
+}
+
