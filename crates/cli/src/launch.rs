@@ -119,6 +119,12 @@ impl Launch {
     pub fn run(self, options: &Options, script: Script) -> Result<ExitCode, Failure> {
         // SAFETY: this is the process's only engine, and it is never dropped: exiting frees nothing.
         let engine = Box::leak(unsafe { opline_vm::new_engine(crate::extensions::EXTENSIONS) });
+        match std::env::var_os("OPLINE_JIT").unwrap_or_default().as_encoded_bytes() {
+            b"" | b"on" => opline_jit::install(engine, opline_jit::Mode::Background),
+            b"eager" => opline_jit::install(engine, opline_jit::Mode::Eager),
+            b"off" => {}
+            _ => return Err(Failure::usage("OPLINE_JIT must be on, off or eager")),
+        }
         engine.compiler = self.compiler;
         engine.errors.rich_display = self.rich_display;
         for (name, value) in &options.settings {

@@ -11,3 +11,6 @@ mod options;
 
 pub use launch::{Failure, Launch, Script, open_image};
 pub use options::{Options, parse_setting};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -86,7 +86,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn any_bytes_round_trip(source in prop_oneof![fragments(), any::<Vec<u8>>()], start_in_code: bool) {
+    fn property_any_bytes_round_trip(source in prop_oneof![fragments(), any::<Vec<u8>>()], start_in_code: bool) {
         let tree = parse(&source, Options { start_in_code, ..Options::default() });
         prop_assert_eq!(tree.to_source(), source.clone());
         prop_assert_eq!(tree.root().text(), &source[..]);
