@@ -14,6 +14,7 @@ mod class_table;
 mod exit;
 mod feedback;
 mod ir;
+mod log;
 mod profile;
 mod routines;
 mod tiering;

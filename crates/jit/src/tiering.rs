@@ -10,7 +10,8 @@ use opline_vm::tier::{Departure, Entry, NativeEntry, PROLOGUE, Tier};
 
 use crate::backend::{Backend, Worker};
 use crate::class_table::ClassTables;
-use crate::exit::Exit;
+use crate::exit::{Exit, Reason};
+use crate::log;
 use crate::feedback::{Feedback, Subject};
 
 /// Code that keeps failing its guards stays as it is after so many compilations.
@@ -107,11 +108,13 @@ impl Jit {
 
     fn compile(&self, engine: &mut Engine, code: &'static Code, entry: Entry) {
         let hot = Hot::of(code);
-        hot.update(entry, |progress| progress.compilations += 1);
+        let number = hot.update(entry, |progress| progress.compilations += 1).compilations;
+        let start = if let Entry::Loop(head) = entry { head } else { PROLOGUE };
         let Some(built) = crate::build::build(engine, &self.class_tables, code, entry) else {
             hot.update(entry, |progress| progress.has_given_up = progress.running.is_none());
-            return;
+            return log::event(format_args!("cannot compile"), code, start);
         };
+        log::event(format_args!("compilation {number}, {} nodes:", built.graph.nodes.len()), code, start);
         let compiled = Compiled {
             engine,
             jit: self,
@@ -124,6 +127,7 @@ impl Jit {
         };
         let (compiled, mut graph) = (engine.keep(compiled), built.graph);
         graph.owner = std::ptr::from_ref(compiled) as usize;
+        graph.name = if log::is_on() { log::name_of(code) } else { String::new() };
         if !self.policy.in_background {
             let backend = self.backend.get_or_init(|| Backend::new().map(RefCell::new));
             install(compiled, backend.as_ref().and_then(|backend| backend.borrow_mut().compile(&graph)));
@@ -148,6 +152,9 @@ impl Jit {
     pub fn note_failure(&self, engine: &mut Engine, compiled: &'static Compiled, exit: &Exit) -> bool {
         exit.taken.set(exit.taken.get().saturating_add(1));
         compiled.failures.set(compiled.failures.get().saturating_add(1));
+        if let (Reason::Guard(index), true) = (exit.reason, exit.taken.get().is_power_of_two()) {
+            log::event(format_args!("guard failed {} times:", exit.taken.get()), exit.code, index);
+        }
         if compiled.is_replaced.get() {
             self.install_finished();
         } else {

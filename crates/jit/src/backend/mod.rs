@@ -38,7 +38,8 @@ impl Backend {
         translate::translate(graph, &*self.isa, &mut self.context.func, &mut self.builder);
         let compiled = self.context.compile(&*self.isa, &mut ControlPlane::default());
         debug_assert!(compiled.is_ok(), "{:?}", compiled.as_ref().err().map(|error| &error.inner));
-        self.memory.add(compiled.ok().filter(|code| code.buffer.relocs().is_empty())?.code_buffer())
+        let bytes = compiled.ok().filter(|code| code.buffer.relocs().is_empty())?.code_buffer();
+        self.memory.add(bytes).inspect(|&address| crate::log::map_code(address, bytes.len(), &graph.name))
     }
 }
 
