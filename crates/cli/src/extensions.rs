@@ -11,6 +11,7 @@ pub static EXTENSIONS: &[&Extension] = &[
     &opline_ext_file::EXTENSION,
     &opline_ext_filter::EXTENSION,
     &opline_ext_iconv::EXTENSION,
+    &opline_ext_hash::EXTENSION,
     &opline_ext_json::EXTENSION,
     &opline_ext_math::EXTENSION,
     &opline_ext_pcre::EXTENSION,

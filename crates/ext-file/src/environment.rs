@@ -5,8 +5,6 @@ use std::os::unix::ffi::OsStrExt;
 use opline_runtime::builtin::OrFalse;
 use opline_runtime::{Array, Engine, Key, PhpResult, Str, Value};
 
-use crate::filesystem::refuse_null_bytes;
-
 /// The engine's own copy of the environment.
 struct Environment(Array);
 
@@ -20,14 +18,18 @@ impl Default for Environment {
     }
 }
 
-pub(crate) fn variable(engine: &mut Engine, name: &[u8]) -> Option<Str> {
+pub fn variables(engine: &mut Engine) -> Array {
+    engine.state::<Environment>().0.clone()
+}
+
+pub fn variable(engine: &mut Engine, name: &[u8]) -> Option<Str> {
     engine.state::<Environment>().0.get(Key::normalized(&Str::new(name)))?.as_string().cloned()
 }
 
 pub(crate) fn getenv(engine: &mut Engine, name: Option<&[u8]>, _local_only: bool) -> Value {
     match name {
         Some(name) => OrFalse(variable(engine, name)).into(),
-        None => engine.state::<Environment>().0.clone().into(),
+        None => variables(engine).into(),
     }
 }
 
@@ -65,10 +67,4 @@ pub(crate) fn php_uname(engine: &mut Engine, mode: &[u8]) -> PhpResult<Vec<u8>> 
         },
         _ => Err(engine.argument_value_error(1, "must be a single character")),
     }
-}
-
-pub(crate) fn escapeshellarg(engine: &mut Engine, argument: &[u8]) -> PhpResult<Str> {
-    refuse_null_bytes(engine, 1, argument)?;
-    let pieces: Vec<_> = argument.split(|&byte| byte == b'\'').collect();
-    Ok(Str::concat(&[b"'", &pieces.join(&b"'\\''"[..]), b"'"]))
 }

@@ -24,7 +24,7 @@ pub(crate) fn as_path(bytes: &[u8]) -> &Path {
 }
 
 /// The system's own words for an error.
-pub(crate) fn describe(error: &io::Error) -> String {
+pub fn describe(error: &io::Error) -> String {
     let text = error.to_string();
     text.split(" (os error").next().unwrap_or_default().to_owned()
 }
@@ -37,7 +37,7 @@ pub(crate) fn report<T>(engine: &mut Engine, subject: &[u8], result: io::Result<
     Ok(result.ok())
 }
 
-pub(crate) fn refuse_null_bytes(engine: &mut Engine, number: u32, path: &[u8]) -> PhpResult<()> {
+pub fn refuse_null_bytes(engine: &mut Engine, number: u32, path: &[u8]) -> PhpResult<()> {
     if path.contains(&0) { Err(engine.argument_value_error(number, "must not contain any null bytes")) } else { Ok(()) }
 }
 
@@ -56,7 +56,7 @@ struct Compiled<'a> {
 }
 
 pub(crate) fn locate<'a>(engine: &'a Engine, path: &'a [u8], follow_link: bool) -> Location<'a> {
-    let path = path.strip_prefix(b"file://").unwrap_or(path);
+    let path = crate::wrapper::plain::without_scheme(path);
     let mut location = Location { engine, disk: path.into(), compiled: None };
     let Some(mount) = &engine.mount else { return location };
     let Ok(absolute) = std::path::absolute(as_path(path)) else { return location };
@@ -86,8 +86,8 @@ impl Location<'_> {
 
     pub fn status(&self, follow_link: bool) -> io::Result<Status> {
         let on_disk = || {
-            let metadata = if follow_link { fs::metadata(self.disk()) } else { fs::symlink_metadata(self.disk()) };
-            metadata.map(|metadata| Status::from(&metadata))
+            let status = if follow_link { rustix::fs::stat(self.disk()) } else { rustix::fs::lstat(self.disk()) };
+            io::Result::Ok(Status::from(&status?))
         };
         if self.compiled.is_none() {
             return on_disk();
@@ -175,7 +175,7 @@ impl Location<'_> {
             true if flags.contains(OFlags::CREATE) => self.creatable()?,
             true => self.writable()?,
             false => match self.embedded_contents()? {
-                Some(contents) => return Ok(Box::new(Memory::read_only(contents.to_vec()))),
+                Some(contents) => return Ok(Box::new(Memory::new("STDIO", contents.to_vec(), true))),
                 None => self.disk(),
             },
         };

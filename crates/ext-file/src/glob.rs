@@ -1,10 +1,11 @@
 //! Shell wildcards.
 
-use opline_runtime::{Array, Engine, PhpResult, text};
+use opline_runtime::{Array, Engine, PhpResult, Resource, text};
 
 use crate::ffi::wildcard_matches;
 use crate::filesystem::{locate, refuse_null_bytes};
-use crate::status::is_dir;
+use crate::status::FOLDER;
+use crate::wrapper::{Opened, Wrapper};
 
 const LONGEST_PATH: usize = 4096;
 const MOST_ALTERNATIVES: usize = 1 << 16;
@@ -51,6 +52,26 @@ fn expand_first_braces(pattern: &[u8]) -> Option<Vec<Vec<u8>>> {
     }
     let (before, after) = (&pattern[..cuts[0]], &pattern[position..]);
     Some(cuts.windows(2).map(|cut| text![before, pattern[cut[0] + 1..cut[1]].to_vec(), after]).collect())
+}
+
+/// `glob://`, a folder of the names that match.
+pub(crate) struct Glob;
+
+impl Wrapper for Glob {
+    fn label(&self) -> &'static str {
+        "glob"
+    }
+
+    fn open_folder(&self, engine: &mut Engine, url: &[u8], _context: Option<&Resource>) -> Opened {
+        let mut paths = paths_matching(engine, &url["glob://".len()..], 0);
+        paths.sort_unstable();
+        let names = paths.iter().map(|path| crate::path::basename(path, b"").to_vec()).collect();
+        Ok(Ok(crate::directory::listing(engine, None, names)))
+    }
+}
+
+fn is_dir(engine: &Engine, path: &[u8]) -> bool {
+    locate(engine, path, true).status(true).is_ok_and(|status| status.kind() == FOLDER)
 }
 
 fn paths_matching(engine: &Engine, pattern: &[u8], flags: i64) -> Vec<Vec<u8>> {

@@ -58,5 +58,5 @@ pub(crate) fn realpath(engine: &mut Engine, path: &[u8]) -> PhpResult<Option<Str
 
 pub(crate) fn stream_resolve_include_path(engine: &mut Engine, name: &[u8]) -> PhpResult<Option<Str>> {
     refuse_null_bytes(engine, 1, name)?;
-    Ok(engine.resolve_include_path(name))
+    crate::including::search(engine, name)
 }

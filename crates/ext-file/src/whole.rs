@@ -3,9 +3,8 @@
 use std::io::SeekFrom;
 
 use opline_runtime::{Array, Engine, PhpResult, Resource, Str, Value, View, text};
-use rustix::fs::FlockOperation;
 
-use crate::stream::{self, Stream, with_stream};
+use crate::stream::{self, Stream, handle, quietly, transfer, with_stream};
 
 const USE_INCLUDE_PATH: i64 = 1;
 const IGNORE_NEW_LINES: i64 = 2;
@@ -31,13 +30,18 @@ pub(crate) fn file_get_contents(
         return stream::warn_of_failed_seek(engine, offset);
     }
     let length = length.map_or(usize::MAX, |length| length as usize);
-    with_stream(engine, &file, |engine, stream| stream.read_up_to(engine, length)).map(Some)
+    let contents = transfer::read_to_end(engine, &file, length)?;
+    handle::close(engine, &file).map(|_| Some(contents))
+}
+
+/// The whole of what a path or URL leads to. `None` follows a warning.
+pub fn read_file(engine: &mut Engine, path: &[u8], use_include_path: bool) -> PhpResult<Option<Str>> {
+    file_get_contents(engine, path, use_include_path, None, 0, None)
 }
 
 /// The file is emptied only once the lock is held.
 fn lock_and_empty(engine: &mut Engine, stream: &mut Stream, empties: bool) -> PhpResult<bool> {
-    let is_locked =
-        stream.descriptor().is_some_and(|file| rustix::fs::flock(file, FlockOperation::LockExclusive).is_ok());
+    let is_locked = quietly(stream.device.lock(engine, LOCK_EXCLUSIVE))?.is_some();
     Ok(is_locked && (!empties || stream.truncate(engine, 0)?))
 }
 
@@ -66,6 +70,10 @@ pub(crate) fn file_put_contents(
         },
         _ => engine.to_string(data)?,
     };
+    if locks && !appends && crate::wrapper::scheme_of(path).is_some_and(|scheme| !scheme.eq_ignore_ascii_case(b"file"))
+    {
+        return engine.function_warning("Exclusive locks may only be set for regular files").map(|()| None);
+    }
     let mode = if appends {
         b"ab"
     } else if locks {
@@ -75,12 +83,14 @@ pub(crate) fn file_put_contents(
     };
     let Some(file) = stream::open(engine, path, mode, flags & USE_INCLUDE_PATH != 0, context)? else { return Ok(None) };
     if locks && !with_stream(engine, &file, |engine, stream| lock_and_empty(engine, stream, !appends))? {
-        return engine.function_warning("Exclusive locks may only be set for regular files").map(|()| None);
+        return engine.function_warning("Exclusive locks are not supported for this stream").map(|()| None);
     }
     if let Some(source) = data.as_resource() {
         return stream::copy_between(engine, source, &file, usize::MAX);
     }
-    match with_stream(engine, &file, |engine, stream| stream.write(engine, &bytes))? {
+    let written = with_stream(engine, &file, |engine, stream| stream.write(engine, &bytes))?;
+    handle::close(engine, &file)?;
+    match written {
         Some(written) if written < bytes.len() => {
             let complaint =
                 text!["Only ", written, " of ", bytes.len(), " bytes written, possibly out of free disk space"];
@@ -120,7 +130,7 @@ pub(crate) fn readfile(
     path: &[u8],
     use_include_path: bool,
     context: Option<&Resource>,
-) -> PhpResult<Option<usize>> {
+) -> PhpResult<Option<i64>> {
     let file = stream::open(engine, path, b"rb", use_include_path, context)?;
     file.map(|file| stream::fpassthru(engine, &file)).transpose()
 }

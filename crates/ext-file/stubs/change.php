@@ -13,3 +13,7 @@ function umask(?int $mask = null): int {}
 function tempnam(string $directory, string $prefix): string|false {}
 function tmpfile() {}
 function sys_get_temp_dir(): string {}
+function chown(string $filename, string|int $user): bool {}
+function chgrp(string $filename, string|int $group): bool {}
+function lchown(string $filename, string|int $user): bool {}
+function lchgrp(string $filename, string|int $group): bool {}

@@ -10,3 +10,14 @@ function chdir(string $directory): bool {}
 const SCANDIR_SORT_ASCENDING = 0;
 const SCANDIR_SORT_DESCENDING = 1;
 const SCANDIR_SORT_NONE = 2;
+function dir(string $directory, $context = null): Directory|false {}
+function chroot(string $directory): bool {}
+final class Directory
+{
+    public readonly string $path;
+    public readonly mixed $handle;
+    public function close(): void {}
+    public function rewind(): void {}
+    public function read(): string|false {}
+}
+

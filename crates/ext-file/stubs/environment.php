@@ -5,4 +5,3 @@ function putenv(string $assignment): bool {}
 function getmypid(): int|false {}
 function php_uname(string $mode = "a"): string {}
 function gethostname(): string|false {}
-function escapeshellarg(string $arg): string {}

@@ -26,3 +26,6 @@ function disk_free_space(string $directory): float|false {}
 /** @alias disk_free_space */
 function diskfreespace(string $directory): float|false {}
 function disk_total_space(string $directory): float|false {}
+function linkinfo(string $path): int|false {}
+function realpath_cache_get(): array {}
+function realpath_cache_size(): int {}

@@ -9,3 +9,7 @@ const FILE_IGNORE_NEW_LINES = 2;
 const FILE_SKIP_EMPTY_LINES = 4;
 const FILE_APPEND = 8;
 const FILE_NO_DEFAULT_CONTEXT = 16;
+#[\Deprecated(since: '8.1', message: 'as the constant has no effect')]
+const FILE_TEXT = 0;
+#[\Deprecated(since: '8.1', message: 'as the constant has no effect')]
+const FILE_BINARY = 0;

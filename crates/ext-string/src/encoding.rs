@@ -4,7 +4,7 @@ use base64::Engine as _;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use opline_runtime::{Engine, PhpResult, Str};
 
-pub(crate) fn bin2hex(string: &[u8]) -> Str {
+pub fn bin2hex(string: &[u8]) -> Str {
     let digit = |nibble: u8| nibble + if nibble < 10 { b'0' } else { b'a' - 10 };
     Str::build(string.len() * 2, |out| {
         out.as_chunks_mut()
@@ -45,11 +45,11 @@ static BASE64: GeneralPurpose = GeneralPurpose::new(
         .with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
-pub(crate) fn base64_encode(string: &[u8]) -> Str {
+pub fn base64_encode(string: &[u8]) -> Str {
     Str::build(string.len().div_ceil(3) * 4, |out| _ = BASE64.encode_slice(string, out).expect("the length is exact"))
 }
 
-pub(crate) fn base64_decode(string: &[u8], strict: bool) -> Option<Vec<u8>> {
+pub fn base64_decode(string: &[u8], strict: bool) -> Option<Vec<u8>> {
     if string.len().is_multiple_of(4)
         && let Ok(bytes) = BASE64.decode(string)
     {

@@ -33,10 +33,11 @@ mod url;
 
 use opline_runtime::builtin::Extension;
 
+pub use encoding::{base64_decode, base64_encode, bin2hex};
 pub use printf::{FormatArguments, format};
 pub use query::parse_query;
 pub use scan::scan;
-pub use url::Url;
+pub use url::{Url, rawurlencode, urldecode};
 
 pub static EXTENSION: Extension =
     Extension { settings: query::SETTINGS, ..Extension::new("standard", generated::BUILTINS) };

@@ -130,7 +130,7 @@ pub(crate) fn urlencode(string: &Str) -> Str {
     })
 }
 
-pub(crate) fn rawurlencode(string: &Str) -> Str {
+pub fn rawurlencode(string: &Str) -> Str {
     escape(string, &const { all_but_alphanumerics_and(b"-_.~") }, |out, byte| out.extend(marked_hex(b'%', byte)))
 }
 
@@ -151,7 +151,7 @@ pub(crate) fn decode(mut rest: &[u8], space: u8) -> Str {
     if out.is_empty() { Str::new(rest) } else { Str::concat(&[&out, rest]) }
 }
 
-pub(crate) fn urldecode(string: &[u8]) -> Str {
+pub fn urldecode(string: &[u8]) -> Str {
     decode(string, b'+')
 }
 

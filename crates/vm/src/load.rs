@@ -6,6 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use opline_bytecode::file::{EntryId, EntryKind};
 use opline_bytecode::{FunctionId, IncludeKind, verify};
+use opline_runtime::builtin::{FetchedScript, ScriptRequest};
 use opline_runtime::errors::ExceptionSlot;
 use opline_runtime::{
     Bodies, Callee, CompileOptions, Engine, FrameFlags, Level, NameMap, PhpResult, Str, Unit, Value, text,
@@ -145,6 +146,21 @@ fn include_file(
 ) -> PhpResult<std::io::Result<Value>> {
     if once && engine.included_files.contains_key(name) && name.starts_with(b"/") {
         return Ok(Ok(Value::TRUE));
+    }
+    let fetch = engine.extensions.iter().find_map(|extension| extension.fetch_script);
+    match fetch.map_or(Ok(None), |fetch| fetch(engine, ScriptRequest { name, keyword, once }))? {
+        Some(FetchedScript::Failed { reason }) => {
+            return Ok(Err(std::io::Error::other(String::from_utf8_lossy(&reason))));
+        }
+        Some(FetchedScript::Source { path, text }) => {
+            if engine.included_files.insert(path.clone(), ()).is_some() && once {
+                return Ok(Ok(Value::TRUE));
+            }
+            let unit =
+                compile(engine, path, &text, CompileOptions { skip_shebang: true, ..CompileOptions::default() })?;
+            return run_script(engine, unit, Some(keyword)).map(Ok);
+        }
+        None => {}
     }
     let Some(path) = engine.resolve_include_path(name).or_else(|| engine.real_path(name)) else {
         return Ok(Err(std::fs::metadata(OsStr::from_bytes(name))

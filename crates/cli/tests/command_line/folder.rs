@@ -4,7 +4,8 @@ use crate::{OPLINE, Project, VM};
 fn compiled(files: &[(&str, &str)], flags: &[&str]) -> Project {
     let project = Project::with(files);
     std::fs::create_dir_all(project.path("out")).unwrap();
-    let outcome = project.run(OPLINE, &[&["compile", "app", "--entry", "main.php", "-o", "out/app.opc"], flags].concat());
+    let outcome =
+        project.run(OPLINE, &[&["compile", "app", "--entry", "main.php", "-o", "out/app.opc"], flags].concat());
     outcome.prints("");
     std::fs::remove_dir_all(project.path("app")).unwrap();
     project

@@ -5,7 +5,11 @@ fn files_run_as_people_save_them() {
     let cases: [(&str, &[u8], &[u8]); 6] = [
         ("tool", b"#!/usr/bin/env php\n<?php echo __LINE__;", b"2"),
         ("bom.php", b"\xef\xbb\xbf<?php echo 'a';", b"\xef\xbb\xbfa"),
-        ("crlf.php", b"#!/usr/bin/php\r\n<?php\r\necho <<<A\r\n a\r\n b\r\n A, __LINE__;\r\n?>\r\nc\r\n", b"a\r\nb6c\r\n"),
+        (
+            "crlf.php",
+            b"#!/usr/bin/php\r\n<?php\r\necho <<<A\r\n a\r\n b\r\n A, __LINE__;\r\n?>\r\nc\r\n",
+            b"a\r\nb6c\r\n",
+        ),
         ("latin.php", b"<?php $caf\xe9 = '\xe9'; echo $caf\xe9, strlen($caf\xe9);", b"\xe91"),
         ("UPPER.PHP", b"<?PHP ECHO STRLEN('abc');", b"3"),
         ("my folder/my file.php", b"<?php echo basename(__FILE__);", b"my file.php"),

@@ -1,16 +1,21 @@
 //! Stream contexts: options, filed by wrapper.
 
-use opline_runtime::{Array, Engine, Key, PhpResult, Resource, Str, Value};
+use opline_runtime::{Array, Engine, Key, PhpResult, Resource, Str, Value, text};
 
-use super::Slot;
+use super::handle::slot_of;
+use super::with_stream;
 
-struct Options(Array);
+#[derive(Default)]
+struct Options {
+    by_wrapper: Array,
+    notification: Option<Value>,
+}
 
 #[derive(Default)]
 struct DefaultContext(Option<Resource>);
 
 fn new_context(engine: &mut Engine) -> Resource {
-    engine.new_resource("stream-context", Box::new(Options(Array::new())))
+    engine.new_resource("stream-context", Box::new(Options::default()))
 }
 
 /// The context that was given, or else the default one.
@@ -19,10 +24,7 @@ pub(crate) fn choose_context(engine: &mut Engine, given: Option<&Resource>) -> P
         Some(context) if context.contents::<Options>(engine).is_some() => Ok(context),
         Some(_) => {
             let function = engine.frame.map(|frame| frame.function().qualified_name()).unwrap_or_default();
-            Err(engine.type_error(opline_runtime::text![
-                function,
-                "(): supplied resource is not a valid Stream-Context resource"
-            ]))
+            Err(engine.type_error(text![function, "(): supplied resource is not a valid Stream-Context resource"]))
         }
         None => {
             let context = new_context(engine);
@@ -35,16 +37,16 @@ fn context_of(engine: &mut Engine, resource: &Resource) -> PhpResult<Resource> {
     if resource.contents::<Options>(engine).is_some() {
         return Ok(resource.clone());
     }
-    let known = resource.contents::<Slot>(engine).and_then(|slot| slot.0.as_ref()?.context.clone());
-    let context = known.unwrap_or_else(|| new_context(engine));
-    match resource.contents_mut::<Slot>(engine).and_then(|slot| slot.0.as_mut()) {
-        Some(stream) => Ok(stream.context.insert(context).clone()),
-        None => Err(engine.argument_type_error(1, "must be a valid stream/context")),
+    if slot_of(engine, resource).is_none() {
+        return Err(engine.argument_type_error(1, "must be a valid stream/context"));
     }
+    with_stream(engine, resource, |engine, stream| {
+        Ok(stream.context.get_or_insert_with(|| new_context(engine)).clone())
+    })
 }
 
 fn set_option(engine: &mut Engine, context: &Resource, wrapper: &Str, name: &Str, value: Value) {
-    if let Some(Options(options)) = context.contents_mut(engine) {
+    if let Some(Options { by_wrapper: options, .. }) = context.contents_mut(engine) {
         let mut group = options.get(Key::String(wrapper)).and_then(Value::as_array).cloned().unwrap_or_default();
         group.set(Key::String(name), value);
         options.set(Key::String(wrapper), group);
@@ -94,20 +96,52 @@ pub(crate) fn stream_context_set_option(
 
 pub(crate) fn stream_context_get_options(engine: &mut Engine, context: &Resource) -> PhpResult<Array> {
     let context = context_of(engine, context)?;
-    Ok(context.contents::<Options>(engine).map(|options| options.0.clone()).unwrap_or_default())
+    Ok(context.contents::<Options>(engine).map(|options| options.by_wrapper.clone()).unwrap_or_default())
 }
 
-/// Of the parameters, only `options` matters: no wrapper sends notifications.
+pub(crate) fn option(engine: &Engine, context: &Resource, wrapper: &str, name: &str) -> Option<Value> {
+    context.contents::<Options>(engine)?.by_wrapper.get_named(wrapper)?.as_array()?.get_named(name).cloned()
+}
+
+pub(crate) fn stream_context_set_params(
+    engine: &mut Engine,
+    context: &Resource,
+    parameters: &Array,
+) -> PhpResult<bool> {
+    let context = context_of(engine, context)?;
+    if let Some(callback) = parameters.get_named("notification").map(Value::dereferenced) {
+        if let Err(why) = engine.resolve_callable(&callback)? {
+            return Err(engine.argument_type_error(1, text!["must be an array with valid callbacks as values, ", why]));
+        }
+        context
+            .contents_mut::<Options>(engine)
+            .into_iter()
+            .for_each(|options| options.notification = Some(callback.clone()));
+    }
+    match parameters.get_named("options").map(|options| options.dereferenced().into_array()) {
+        Some(Ok(options)) => stream_context_set_options(engine, &context, &options),
+        Some(Err(_)) => Err(engine.type_error("Invalid stream/context parameter")),
+        None => Ok(true),
+    }
+}
+
+pub(crate) fn stream_context_get_params(engine: &mut Engine, context: &Resource) -> PhpResult<Array> {
+    let (context, mut parameters) = (context_of(engine, context)?, Array::new());
+    if let Some(Options { by_wrapper, notification }) = context.contents(engine) {
+        notification.iter().for_each(|callback| parameters.set_named("notification", callback.clone()));
+        parameters.set_named("options", by_wrapper);
+    }
+    Ok(parameters)
+}
+
 pub(crate) fn stream_context_create(
     engine: &mut Engine,
     options: Option<&Array>,
     parameters: Option<&Array>,
 ) -> PhpResult<Resource> {
     let context = new_context(engine);
-    let more_options = parameters.and_then(|parameters| parameters.get_named("options")?.as_array());
-    for options in options.into_iter().chain(more_options) {
-        stream_context_set_options(engine, &context, options)?;
-    }
+    options.map(|options| stream_context_set_options(engine, &context, options)).transpose()?;
+    parameters.map(|parameters| stream_context_set_params(engine, &context, parameters)).transpose()?;
     Ok(context)
 }
 

@@ -1,19 +1,25 @@
 //! What a stream reads and writes.
 
+use std::any::Any;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, RawFd};
 
-use opline_runtime::{Engine, Thrown};
+use opline_runtime::{Array, Engine, PhpResult, Str, Thrown};
+use rustix::fs::{FlockOperation, OFlags};
 use rustix::io::Errno;
 
 use crate::change::sys_get_temp_dir;
 use crate::filesystem::as_path;
 use crate::status::{FILE, Status};
 
+pub(crate) const LOCK_WITHOUT_BLOCKING: i64 = 4;
+
 pub(crate) enum Failure {
-    /// The device does not do this, which deserves no notice.
+    /// The device does not do this.
     Unsupported,
+    /// It did not work, and there is no more to say.
+    Refused,
     System(io::Error),
     Thrown(Thrown),
 }
@@ -38,32 +44,151 @@ impl From<Thrown> for Failure {
 
 pub(crate) type Outcome<T> = Result<T, Failure>;
 
+#[derive(Clone, Copy)]
+pub(crate) enum Tuning {
+    Blocking(bool),
+    ReadBuffer(i64),
+    WriteBuffer(i64),
+    Timeout { seconds: i64, microseconds: i64 },
+}
+
 /// Each operation gets the engine, so that a device may run PHP code.
-pub(crate) trait Device {
+pub(crate) trait Device: Any {
     /// PHP's `stream_type`.
     fn kind(&self) -> &'static str;
 
-    /// Zero means the end.
-    fn read(&mut self, _engine: &mut Engine, _buffer: &mut [u8]) -> Outcome<usize> {
-        Ok(0)
+    /// Appends at most `size` bytes, and sets `has_ended` as PHP's `eof` flag would be.
+    fn read(
+        &mut self,
+        _engine: &mut Engine,
+        _buffer: &mut Vec<u8>,
+        _size: usize,
+        _has_ended: &mut bool,
+    ) -> Outcome<usize> {
+        Err(Failure::Unsupported)
     }
 
-    fn write(&mut self, engine: &mut Engine, bytes: &[u8]) -> Outcome<usize>;
+    fn write(&mut self, _engine: &mut Engine, _bytes: &[u8]) -> Outcome<usize> {
+        Err(Failure::Unsupported)
+    }
+
+    fn write_verb(&self) -> &'static str {
+        "Write"
+    }
+
+    /// How much lies after a position, if that is cheap to know.
+    fn remaining(&self, _position: u64) -> usize {
+        0
+    }
+
+    /// Whether it can tell, without reading, that nothing more will come.
+    fn is_finished(&mut self, _engine: &mut Engine) -> PhpResult<bool> {
+        Ok(false)
+    }
+
+    fn is_memory(&self) -> bool {
+        false
+    }
+
+    fn is_seekable(&self) -> bool {
+        self.descriptor().is_some_and(|file| rustix::fs::tell(file).is_ok())
+    }
 
     fn seek(&mut self, _engine: &mut Engine, _target: SeekFrom) -> Outcome<u64> {
         Err(Failure::Unsupported)
     }
 
-    fn truncate(&mut self, _engine: &mut Engine, _size: u64) -> Outcome<()> {
-        Err(Failure::Unsupported)
+    fn truncate(&mut self, _engine: &mut Engine, size: u64) -> Outcome<()> {
+        Ok(rustix::fs::ftruncate(self.descriptor().ok_or(Failure::Unsupported)?, size)?)
     }
 
     fn status(&mut self, _engine: &mut Engine) -> Outcome<Status> {
-        Err(Failure::Unsupported)
+        Ok(Status::from(&rustix::fs::fstat(self.descriptor().ok_or(Failure::Unsupported)?)?))
+    }
+
+    fn flush(&mut self, _engine: &mut Engine) -> PhpResult<bool> {
+        Ok(true)
+    }
+
+    /// Takes PHP's `LOCK_*` flags, or zero to ask whether locking is possible.
+    fn lock(&mut self, engine: &mut Engine, operation: i64) -> Outcome<()> {
+        let file = self.descriptor().ok_or(Failure::Unsupported)?;
+        let operation = match (operation & 3, operation & LOCK_WITHOUT_BLOCKING != 0) {
+            (0, _) => return Ok(()),
+            (1, false) => FlockOperation::LockShared,
+            (1, true) => FlockOperation::NonBlockingLockShared,
+            (2, false) => FlockOperation::LockExclusive,
+            (2, true) => FlockOperation::NonBlockingLockExclusive,
+            _ => FlockOperation::Unlock,
+        };
+        engine.flush_output();
+        Ok(rustix::fs::flock(file, operation)?)
+    }
+
+    fn tune(&mut self, _engine: &mut Engine, tuning: Tuning) -> Outcome<()> {
+        match (tuning, self.descriptor()) {
+            (Tuning::Blocking(blocks), Some(file)) => Ok(rustix::io::ioctl_fionbio(file, !blocks)?),
+            _ => Err(Failure::Unsupported),
+        }
+    }
+
+    /// The first entries of `stream_get_meta_data`.
+    fn describe(&mut self, _engine: &mut Engine, has_ended: bool) -> PhpResult<Array> {
+        let flags = self.descriptor().and_then(|file| rustix::fs::fcntl_getfl(file).ok());
+        Ok(usual_facts(false, flags.is_none_or(|flags| !flags.contains(OFlags::NONBLOCK)), has_ended))
     }
 
     fn descriptor(&self) -> Option<BorrowedFd<'_>> {
         None
+    }
+
+    /// What `stream_select` waits on.
+    fn pollable(&mut self, _engine: &mut Engine) -> PhpResult<Option<RawFd>> {
+        Ok(self.descriptor().map(|file| file.as_raw_fd()))
+    }
+
+    fn is_folder(&self) -> bool {
+        false
+    }
+
+    fn next_name(&mut self, _engine: &mut Engine) -> PhpResult<Option<Str>> {
+        Ok(None)
+    }
+
+    /// Returns a process's exit status, or zero.
+    fn close(&mut self, _engine: &mut Engine) -> PhpResult<i64> {
+        Ok(0)
+    }
+}
+
+pub(crate) fn usual_facts(has_timed_out: bool, blocks: bool, has_ended: bool) -> Array {
+    let mut facts = Array::new();
+    facts.set_named("timed_out", has_timed_out);
+    facts.set_named("blocked", blocks);
+    facts.set_named("eof", has_ended);
+    facts
+}
+
+pub(crate) fn read_descriptor(
+    file: BorrowedFd<'_>,
+    buffer: &mut Vec<u8>,
+    size: usize,
+    has_ended: &mut bool,
+) -> Outcome<usize> {
+    let held = buffer.len();
+    buffer.resize(held + size, 0);
+    let result = rustix::io::read(file, &mut buffer[held..]);
+    buffer.truncate(held + result.unwrap_or(0));
+    *has_ended = !matches!(result, Ok(1..) | Err(Errno::AGAIN | Errno::INTR | Errno::BADF));
+    Ok(result?)
+}
+
+/// Stands in while a stream is lent elsewhere.
+pub(crate) struct Closed;
+
+impl Device for Closed {
+    fn kind(&self) -> &'static str {
+        "Unknown"
     }
 }
 
@@ -72,24 +197,24 @@ impl Device for File {
         "STDIO"
     }
 
-    fn read(&mut self, _engine: &mut Engine, buffer: &mut [u8]) -> Outcome<usize> {
-        Ok(Read::read(self, buffer)?)
+    fn read(&mut self, engine: &mut Engine, buffer: &mut Vec<u8>, size: usize, has_ended: &mut bool) -> Outcome<usize> {
+        // It may be a pipe, whose other end waits for what has been printed.
+        engine.flush_output();
+        read_descriptor(self.as_fd(), buffer, size, has_ended)
     }
 
-    fn write(&mut self, _engine: &mut Engine, bytes: &[u8]) -> Outcome<usize> {
+    fn write(&mut self, engine: &mut Engine, bytes: &[u8]) -> Outcome<usize> {
+        // It may be standard output under another name.
+        engine.flush_output();
         Ok(Write::write(self, bytes)?)
+    }
+
+    fn remaining(&self, position: u64) -> usize {
+        rustix::fs::fstat(self).map_or(0, |status| (status.st_size as u64).saturating_sub(position) as usize)
     }
 
     fn seek(&mut self, _engine: &mut Engine, target: SeekFrom) -> Outcome<u64> {
         Ok(Seek::seek(self, target)?)
-    }
-
-    fn truncate(&mut self, _engine: &mut Engine, size: u64) -> Outcome<()> {
-        Ok(self.set_len(size)?)
-    }
-
-    fn status(&mut self, _engine: &mut Engine) -> Outcome<Status> {
-        Ok(Status::from(&self.metadata()?))
     }
 
     fn descriptor(&self) -> Option<BorrowedFd<'_>> {
@@ -120,16 +245,13 @@ impl Device for Standard {
         "STDIO"
     }
 
-    fn read(&mut self, engine: &mut Engine, buffer: &mut [u8]) -> Outcome<usize> {
+    fn read(&mut self, engine: &mut Engine, buffer: &mut Vec<u8>, size: usize, has_ended: &mut bool) -> Outcome<usize> {
         engine.flush_output();
-        Ok(rustix::io::read(self.number(), buffer)?)
+        read_descriptor(self.number(), buffer, size, has_ended)
     }
 
+    /// Written at once, because another process may be waiting for it.
     fn write(&mut self, engine: &mut Engine, bytes: &[u8]) -> Outcome<usize> {
-        if let Self::Output = self {
-            engine.write_stdout(bytes)?;
-            return Ok(bytes.len());
-        }
         engine.flush_output();
         Ok(rustix::io::write(self.number(), bytes)?)
     }
@@ -139,8 +261,8 @@ impl Device for Standard {
         Device::seek(&mut File::from(self.number().try_clone_to_owned()?), engine, target)
     }
 
-    fn status(&mut self, engine: &mut Engine) -> Outcome<Status> {
-        File::from(self.number().try_clone_to_owned()?).status(engine)
+    fn flush(&mut self, engine: &mut Engine) -> PhpResult<bool> {
+        Ok(engine.flush_output())
     }
 
     fn descriptor(&self) -> Option<BorrowedFd<'_>> {
@@ -156,27 +278,38 @@ impl Device for Echo {
         "Output"
     }
 
+    fn read(
+        &mut self,
+        _engine: &mut Engine,
+        _buffer: &mut Vec<u8>,
+        _size: usize,
+        has_ended: &mut bool,
+    ) -> Outcome<usize> {
+        *has_ended = true;
+        Err(Failure::Refused)
+    }
+
     fn write(&mut self, engine: &mut Engine, bytes: &[u8]) -> Outcome<usize> {
         engine.echo(bytes)?;
         Ok(bytes.len())
     }
 }
 
-#[derive(Default)]
 pub(crate) struct Memory {
+    kind: &'static str,
     bytes: Vec<u8>,
     position: usize,
     is_read_only: bool,
 }
 
 impl Memory {
-    pub fn read_only(bytes: Vec<u8>) -> Self {
-        Self { bytes, position: 0, is_read_only: true }
+    pub fn new(kind: &'static str, bytes: Vec<u8>, is_read_only: bool) -> Self {
+        Self { kind, bytes, position: 0, is_read_only }
     }
 
     fn resize(&mut self, engine: &mut Engine, size: usize) -> Outcome<()> {
         if self.is_read_only {
-            return Err(Failure::Unsupported);
+            return Err(Failure::Refused);
         }
         if size > self.bytes.len() {
             engine.reserve_memory(size)?;
@@ -188,12 +321,21 @@ impl Memory {
 
 impl Device for Memory {
     fn kind(&self) -> &'static str {
-        "MEMORY"
+        self.kind
     }
 
-    fn read(&mut self, _engine: &mut Engine, buffer: &mut [u8]) -> Outcome<usize> {
-        let count = self.bytes.get(self.position..).unwrap_or_default().read(buffer)?;
+    fn read(
+        &mut self,
+        _engine: &mut Engine,
+        buffer: &mut Vec<u8>,
+        size: usize,
+        has_ended: &mut bool,
+    ) -> Outcome<usize> {
+        let rest = self.bytes.get(self.position..).unwrap_or_default();
+        let count = size.min(rest.len());
+        buffer.extend_from_slice(&rest[..count]);
         self.position += count;
+        *has_ended = count == 0;
         Ok(count)
     }
 
@@ -203,6 +345,18 @@ impl Device for Memory {
         self.bytes[self.position..end].copy_from_slice(bytes);
         self.position = end;
         Ok(bytes.len())
+    }
+
+    fn remaining(&self, _position: u64) -> usize {
+        self.bytes.len().saturating_sub(self.position)
+    }
+
+    fn is_memory(&self) -> bool {
+        true
+    }
+
+    fn is_seekable(&self) -> bool {
+        true
     }
 
     fn seek(&mut self, _engine: &mut Engine, target: SeekFrom) -> Outcome<u64> {
@@ -226,16 +380,18 @@ impl Device for Memory {
     }
 }
 
-/// `php://temp`: memory, which moves to a nameless file when it grows past a limit.
+/// `php://temp` and `data:`: memory, which moves to a nameless file when it grows past a limit.
 pub(crate) struct Temporary {
     memory: Memory,
     file: Option<File>,
     limit: usize,
+    /// The parameters of a `data:` URL.
+    pub facts: Option<Array>,
 }
 
 impl Temporary {
     pub fn new(memory: Memory, limit: usize) -> Self {
-        Self { memory, file: None, limit }
+        Self { memory, file: None, limit, facts: None }
     }
 
     fn store(&mut self) -> &mut dyn Device {
@@ -244,25 +400,49 @@ impl Temporary {
             None => &mut self.memory,
         }
     }
+
+    fn move_to_file(&mut self, engine: &mut Engine) -> io::Result<()> {
+        if self.file.is_none() {
+            let mut file = tempfile::tempfile_in(as_path(&sys_get_temp_dir(engine)))?;
+            file.write_all(&self.memory.bytes)?;
+            Seek::seek(&mut file, SeekFrom::Start(self.memory.position as u64))?;
+            (self.file, self.memory.bytes) = (Some(file), Vec::new());
+        }
+        Ok(())
+    }
 }
 
 impl Device for Temporary {
     fn kind(&self) -> &'static str {
-        "TEMP"
+        self.memory.kind
     }
 
-    fn read(&mut self, engine: &mut Engine, buffer: &mut [u8]) -> Outcome<usize> {
-        self.store().read(engine, buffer)
+    fn read(&mut self, engine: &mut Engine, buffer: &mut Vec<u8>, size: usize, has_ended: &mut bool) -> Outcome<usize> {
+        let count = self.store().read(engine, buffer, size, has_ended)?;
+        *has_ended = count < size;
+        Ok(count)
     }
 
     fn write(&mut self, engine: &mut Engine, bytes: &[u8]) -> Outcome<usize> {
-        if self.file.is_none() && !self.memory.is_read_only && self.memory.position + bytes.len() >= self.limit {
-            let mut file = tempfile::tempfile_in(as_path(&sys_get_temp_dir(engine)))?;
-            file.write_all(&self.memory.bytes)?;
-            Seek::seek(&mut file, SeekFrom::Start(self.memory.position as u64))?;
-            (self.file, self.memory) = (Some(file), Memory::default());
+        if self.facts.is_some() {
+            return Err(Failure::Unsupported);
+        }
+        if !self.memory.is_read_only && self.memory.position + bytes.len() >= self.limit {
+            self.move_to_file(engine)?;
         }
         self.store().write(engine, bytes)
+    }
+
+    fn remaining(&self, position: u64) -> usize {
+        self.file.as_ref().map_or_else(|| self.memory.remaining(position), |file| file.remaining(position))
+    }
+
+    fn is_memory(&self) -> bool {
+        true
+    }
+
+    fn is_seekable(&self) -> bool {
+        true
     }
 
     fn seek(&mut self, engine: &mut Engine, target: SeekFrom) -> Outcome<u64> {
@@ -275,5 +455,13 @@ impl Device for Temporary {
 
     fn status(&mut self, engine: &mut Engine) -> Outcome<Status> {
         self.store().status(engine)
+    }
+
+    fn describe(&mut self, _engine: &mut Engine, _has_ended: bool) -> PhpResult<Array> {
+        Ok(self.facts.clone().unwrap_or_default())
+    }
+
+    fn pollable(&mut self, engine: &mut Engine) -> PhpResult<Option<RawFd>> {
+        Ok(self.move_to_file(engine).ok().and_then(|()| self.file.as_ref().map(File::as_raw_fd)))
     }
 }

@@ -4,7 +4,8 @@ use std::io::SeekFrom;
 
 use opline_runtime::{Engine, PhpResult, Resource, Str, text};
 
-use super::{CHUNK, Slot, with_stream};
+use super::handle::{not_a_stream, slot_of};
+use super::{CHUNK, with_stream};
 
 /// How much a copy holds at a time.
 const BLOCK: usize = 8 * CHUNK;
@@ -17,7 +18,7 @@ pub(crate) fn warn_of_failed_seek<T>(engine: &mut Engine, position: i64) -> PhpR
     engine.function_warning(text!["Failed to seek to position ", position, " in the stream"]).map(|()| None)
 }
 
-pub(crate) fn fread(engine: &mut Engine, stream: &Resource, length: i64) -> PhpResult<Option<Str>> {
+pub fn fread(engine: &mut Engine, stream: &Resource, length: i64) -> PhpResult<Option<Str>> {
     with_stream(engine, stream, |engine, stream| {
         let length = positive_length(engine, length)?;
         let bytes = stream.read_available(engine, length)?;
@@ -29,7 +30,7 @@ pub(crate) fn fgetc(engine: &mut Engine, stream: &Resource) -> PhpResult<Option<
     Ok(fread(engine, stream, 1)?.filter(|byte| !byte.is_empty()))
 }
 
-pub(crate) fn fgets(engine: &mut Engine, stream: &Resource, length: Option<i64>) -> PhpResult<Option<Str>> {
+pub fn fgets(engine: &mut Engine, stream: &Resource, length: Option<i64>) -> PhpResult<Option<Str>> {
     with_stream(engine, stream, |engine, stream| {
         let limit = positive_length(engine, length.unwrap_or(i64::MAX))? - 1;
         stream.read_line(engine, limit)
@@ -48,7 +49,7 @@ pub(crate) fn stream_get_line(
         _ => length as usize,
     };
     with_stream(engine, stream, |engine, stream| {
-        Ok(match (stream.find(engine, ending, limit)?, stream.unread().len()) {
+        Ok(match (stream.find(engine, ending, limit, false)?, stream.unread().len()) {
             (Some(found), _) => Some(stream.take(found, ending.len())),
             (None, held) if held >= limit || held > 0 && stream.has_ended => Some(stream.take(held.min(limit), 0)),
             (None, _) => None,
@@ -56,27 +57,35 @@ pub(crate) fn stream_get_line(
     })
 }
 
-pub(crate) fn feof(engine: &mut Engine, stream: &Resource) -> PhpResult<bool> {
-    with_stream(engine, stream, |_, stream| Ok(stream.is_at_end()))
+pub fn feof(engine: &mut Engine, stream: &Resource) -> PhpResult<bool> {
+    with_stream(engine, stream, |engine, stream| stream.is_at_end(engine))
 }
 
-pub(crate) fn fwrite(
-    engine: &mut Engine,
-    stream: &Resource,
-    data: &[u8],
-    length: Option<i64>,
-) -> PhpResult<Option<usize>> {
+pub fn fwrite(engine: &mut Engine, stream: &Resource, data: &[u8], length: Option<i64>) -> PhpResult<Option<usize>> {
     let length = length.map_or(data.len(), |length| length.clamp(0, data.len() as i64) as usize);
     with_stream(engine, stream, |engine, stream| stream.write(engine, &data[..length]))
 }
 
-pub(crate) fn fpassthru(engine: &mut Engine, stream: &Resource) -> PhpResult<usize> {
+/// Minus one if reading failed at once.
+pub(crate) fn fpassthru(engine: &mut Engine, stream: &Resource) -> PhpResult<i64> {
     let mut total = 0;
-    while let Some(block) = fread(engine, stream, BLOCK as i64)?.filter(|block| !block.is_empty()) {
-        engine.echo(&block)?;
-        total += block.len();
+    loop {
+        match fread(engine, stream, BLOCK as i64)? {
+            None if total == 0 => return Ok(-1),
+            Some(block) if !block.is_empty() => total += engine.echo(&block).map(|()| block.len() as i64)?,
+            _ => return Ok(total),
+        }
     }
-    Ok(total)
+}
+
+pub(crate) fn read_to_end(engine: &mut Engine, stream: &Resource, limit: usize) -> PhpResult<Str> {
+    with_stream(engine, stream, |engine, stream| {
+        // A user's wrapper can tell that PHP asks for the size first.
+        if limit == usize::MAX && stream.descriptor().is_none() {
+            stream.status(engine)?;
+        }
+        stream.read_up_to(engine, limit)
+    })
 }
 
 fn move_to(engine: &mut Engine, stream: &Resource, offset: i64) -> PhpResult<bool> {
@@ -85,7 +94,7 @@ fn move_to(engine: &mut Engine, stream: &Resource, offset: i64) -> PhpResult<boo
     })
 }
 
-pub(crate) fn stream_get_contents(
+pub fn stream_get_contents(
     engine: &mut Engine,
     stream: &Resource,
     length: Option<i64>,
@@ -97,7 +106,7 @@ pub(crate) fn stream_get_contents(
     if offset >= 0 && !move_to(engine, stream, offset)? {
         return warn_of_failed_seek(engine, offset);
     }
-    with_stream(engine, stream, |engine, stream| stream.read_up_to(engine, length.unwrap_or(-1) as usize)).map(Some)
+    read_to_end(engine, stream, length.unwrap_or(-1) as usize).map(Some)
 }
 
 pub(crate) fn copy_between(
@@ -127,8 +136,8 @@ pub(crate) fn stream_copy_to_stream(
     length: Option<i64>,
     offset: i64,
 ) -> PhpResult<Option<usize>> {
-    if to.contents::<Slot>(engine).is_none() {
-        return Err(engine.argument_type_error(2, "must be an open stream resource"));
+    if slot_of(engine, to).is_none() {
+        return Err(not_a_stream(engine, to, 2));
     }
     if offset > 0 && !move_to(engine, from, offset)? {
         return warn_of_failed_seek(engine, offset);

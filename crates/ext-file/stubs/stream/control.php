@@ -20,3 +20,16 @@ const LOCK_SH = 1;
 const LOCK_EX = 2;
 const LOCK_UN = 3;
 const LOCK_NB = 4;
+function stream_set_timeout($stream, int $seconds, int $microseconds = 0): bool {}
+function stream_set_write_buffer($stream, int $size): int {}
+function stream_set_read_buffer($stream, int $size): int {}
+function stream_set_chunk_size($stream, int $size): int {}
+/** @alias stream_set_write_buffer */
+function set_file_buffer($stream, int $size): int {}
+/** @alias stream_set_blocking */
+function socket_set_blocking($stream, bool $enable): bool {}
+/** @alias stream_set_timeout */
+#[\Deprecated(since: '8.5', message: 'use stream_set_timeout() instead')]
+function socket_set_timeout($stream, int $seconds, int $microseconds = 0): bool {}
+/** @alias stream_get_meta_data */
+function socket_get_status($stream): array {}

@@ -13,8 +13,25 @@ pub struct Extension {
     pub settings: &'static [Setting],
     /// The first value of a superglobal, named without `$`, if this extension provides it.
     pub superglobal: Option<fn(&mut Engine, &Str) -> Option<Value>>,
+    /// Reads a script that is not a plain file, for `include`. `None` leaves it to the VM.
+    pub fetch_script: Option<FetchScript>,
     /// Runs when the program has ended.
     pub shut_down: Option<fn(&mut Engine)>,
+}
+
+pub type FetchScript = fn(&mut Engine, ScriptRequest<'_>) -> PhpResult<Option<FetchedScript>>;
+
+#[derive(Clone, Copy)]
+pub struct ScriptRequest<'a> {
+    pub name: &'a [u8],
+    pub keyword: &'static str,
+    /// A script that has been included need not be read.
+    pub once: bool,
+}
+
+pub enum FetchedScript {
+    Source { path: Str, text: Str },
+    Failed { reason: Vec<u8> },
 }
 
 /// What `cargo xtask stubs` makes of a crate's stubs.
@@ -40,7 +57,7 @@ pub struct BuiltinName {
 
 impl Extension {
     pub const fn new(name: &'static str, builtins: Builtins) -> Self {
-        Self { name, builtins, settings: &[], superglobal: None, shut_down: None }
+        Self { name, builtins, settings: &[], superglobal: None, fetch_script: None, shut_down: None }
     }
 
     fn name_for(&self, declaration: &Declaration<'static>) -> &'static str {

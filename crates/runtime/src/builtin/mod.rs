@@ -5,6 +5,6 @@ mod extension;
 pub mod shim;
 
 pub use call::{Arguments, BuiltinFn};
-pub use extension::{BuiltinName, Builtins, Extension, Native};
+pub use extension::{BuiltinName, Builtins, Extension, FetchedScript, Native, ScriptRequest};
 pub use opline_bytecode::file::BuiltinKind;
 pub use shim::OrFalse;

@@ -1,0 +1,3 @@
+<?php
+
+function stream_select(?array &$read, ?array &$write, ?array &$except, ?int $seconds, ?int $microseconds = null): int|false {}

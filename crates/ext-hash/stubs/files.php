@@ -1,0 +1,6 @@
+<?php
+
+// @extension standard
+
+function md5_file(string $filename, bool $binary = false): string|false {}
+function sha1_file(string $filename, bool $binary = false): string|false {}
