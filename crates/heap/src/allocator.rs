@@ -1,6 +1,6 @@
 //! Size classes for small blocks, and the account that `memory_limit` is checked against.
 
-use std::alloc::{self, Layout};
+use std::alloc::{self, GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::ptr::{self, NonNull};
 
@@ -9,6 +9,9 @@ use crate::state::{Interrupts, request_interrupt, state};
 const GRAIN: usize = 16;
 pub(crate) const LARGEST_SMALL: usize = 1024;
 const CHUNK_BYTES: usize = 256 * 1024;
+/// A heap that has grown this far goes on in huge pages, which spare page faults and waste little by then.
+const SMALL_HEAP_BYTES: usize = 4 << 20;
+const HUGE_PAGE_BYTES: usize = 2 << 20;
 const RUN_BYTES: usize = 4096;
 
 pub(crate) struct Allocator {
@@ -38,8 +41,9 @@ impl Allocator {
     fn refill(&self, class: usize) -> *mut u8 {
         let size = class * GRAIN;
         if self.chunk_left.get() < size {
-            self.chunk.set(system_allocate(CHUNK_BYTES).as_ptr());
-            self.chunk_left.set(CHUNK_BYTES);
+            let is_small = self.used.get() < SMALL_HEAP_BYTES;
+            self.chunk.set(if is_small { system_allocate(CHUNK_BYTES).as_ptr() } else { allocate_huge_page() });
+            self.chunk_left.set(if is_small { CHUNK_BYTES } else { HUGE_PAGE_BYTES });
         }
         let count = self.chunk_left.get().min(RUN_BYTES) / size;
         let first = self.chunk.get();
@@ -54,6 +58,17 @@ impl Allocator {
         self.chunk_left.set(self.chunk_left.get() - count * size);
         charge(0);
         first
+    }
+}
+
+fn allocate_huge_page() -> *mut u8 {
+    let layout = Layout::from_size_align(HUGE_PAGE_BYTES, HUGE_PAGE_BYTES).expect("a power of two");
+    // SAFETY: the size is not zero, and the advice is about the new block alone.
+    unsafe {
+        let page = NonNull::new(alloc::System.alloc(layout)).unwrap_or_else(|| alloc::handle_alloc_error(layout));
+        #[cfg(target_os = "linux")]
+        libc::madvise(page.as_ptr().cast(), HUGE_PAGE_BYTES, libc::MADV_HUGEPAGE);
+        page.as_ptr()
     }
 }
 

@@ -16,6 +16,8 @@ pub enum Reason {
     Refused,
     /// A guess about this instruction, or about the parameters, was wrong.
     Guard(u32),
+    /// This instruction was executed, but with an outcome that was not expected.
+    Surprise(u32),
     /// The interpreter always goes on before this instruction.
     Planned(u32),
     /// An interrupt waits, after one instruction and before another.
@@ -109,7 +111,7 @@ impl Exit {
 
     /// Has the next compilation guess less at this site, if profiling has found nothing new there.
     pub fn learn(&self) {
-        if let Reason::Guard(index) = self.reason {
+        if let Reason::Guard(index) | Reason::Surprise(index) = self.reason {
             let mut site = Hot::of(self.code).feedback.site_mut(index);
             if site.breadth() == self.breadth {
                 site.caution = if site.caution == Caution::None { Caution::Wary } else { Caution::Generic };
@@ -130,6 +132,10 @@ impl Compiled {
             Reason::Guard(index) if self.jit().note_failure(engine, self, exit) => {
                 self.jit().profile(engine, frame, index)
             }
+            Reason::Surprise(index) => {
+                self.jit().note_failure(engine, self, exit);
+                Departure::Continue(frame, index + 1)
+            }
             Reason::Guard(PROLOGUE) => Departure::Unbound(frame),
             Reason::Guard(index) | Reason::Planned(index) => Departure::Continue(frame, index),
             Reason::Threw(PROLOGUE) => Departure::Threw(frame, Point::PROLOGUE),
@@ -149,8 +155,13 @@ impl Compiled {
 /// it may be entered again and again from the same frame.
 pub unsafe extern "C" fn leave(compiled: &'static Compiled, number: usize, root: Frame) -> Returned {
     let engine = &mut *compiled.engine;
-    if compiled.entry != Entry::Call {
-        return Returned { payload: number as u64, tag: 0 };
+    match compiled.entry {
+        Entry::Loop(_) => return Returned { payload: number as u64, tag: 0 },
+        Entry::Resume(_) => {
+            let departure = compiled.depart(engine, number, root);
+            return tier::resumed(engine, departure);
+        }
+        Entry::Call => {}
     }
     if compiled.exits[number].reason == Reason::Refused {
         compiled.jit().note_refusal(engine, compiled, root);

@@ -22,8 +22,10 @@ bitflags! {
         const MOVING = 1 << 6;
         /// An iteration skipped a removed element.
         const HOLES = 1 << 7;
-        /// A property had no slot.
-        const UNDECLARED = 1 << 8;
+        /// A property without a slot, a string's offset from its end, or an element of what has none.
+        const IRREGULAR = 1 << 8;
+        /// A property that code provides.
+        const MAGIC = 1 << 9;
     }
 }
 
@@ -89,7 +91,7 @@ pub enum Subject {
     Slot(u32),
     /// `$this`, or only its class in a static call.
     Receiver,
-    /// A static property.
+    /// A static property, or a global.
     Static,
     /// What so many steps of a path lead to. An iteration has its value at 1, and its key at 2.
     Step(usize),

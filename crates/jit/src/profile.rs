@@ -3,7 +3,7 @@
 use opline_bytecode::{Base, Instruction, Mention, Operand, Role, Step};
 use opline_heap::layout;
 use opline_runtime::access::Lookup;
-use opline_runtime::{Engine, Frame, FrameFlags, Key, NativeStack, ObjectExt, PhpResult, Property, Value, heap};
+use opline_runtime::{Engine, Frame, FrameFlags, Key, NativeStack, ObjectExt, PhpResult, Property, Str, Value, heap};
 use opline_vm::Code;
 use opline_vm::execute::{Executor, Next};
 use opline_vm::tier::{self, Departure, PROLOGUE, Point};
@@ -148,10 +148,10 @@ impl Observer<'_> {
             I::FetchDim { container, key, .. }
             | I::IssetDim { container, key, .. }
             | I::FetchList { container: opline_bytecode::Borrowed(container), key, .. } => {
-                self.path(self.operand(container), &[Step::Dim(key)]);
+                self.path(engine, self.operand(container), &[Step::Dim(key)]);
             }
             I::FetchProperty { object, name, .. } | I::IssetProperty { object, name, .. } => {
-                self.path(self.operand(object), &[Step::Property(name)]);
+                self.path(engine, self.operand(object), &[Step::Property(name)]);
             }
             I::FetchVariable { variable, .. } | I::IssetVariable { variable, .. } => drop(self.base(engine, variable)),
             I::AssignPlace { ref place, .. }
@@ -161,7 +161,7 @@ impl Observer<'_> {
             | I::SendPlace { ref place, .. }
             | I::Unset { ref place } => {
                 let base = self.base(engine, place.base);
-                self.path(base, &place.path);
+                self.path(engine, base, &place.path);
             }
             I::IterateNext { iterator, .. } => {
                 let cell = frame.cell(code.slot(iterator.0));
@@ -213,6 +213,12 @@ impl Observer<'_> {
             Base::Cv(variable) => self.operand(Operand::Cv(variable)),
             Base::Tmp(temporary) => self.operand(Operand::Tmp(temporary)),
             Base::This => self.operand(Operand::This),
+            Base::Global(Operand::Const(opline_bytecode::Const(name)))
+            | Base::Superglobal(opline_bytecode::Name(name)) => {
+                let cell = &*engine.globals.find(self.code.body.literals[name as usize].as_string()?)?;
+                self.site.subject(Subject::Static).add(cell);
+                Some(cell)
+            }
             Base::Static { class, name } => {
                 let function = self.code.function;
                 let class = tier::fixed_class(engine, function, class).or(self.frame.called_class())?;
@@ -225,8 +231,27 @@ impl Observer<'_> {
         }
     }
 
+    unsafe fn property<'v>(
+        &mut self,
+        engine: &Engine,
+        container: &Value,
+        name: &Str,
+        step: usize,
+    ) -> Option<&'v Value> {
+        let scope = self.code.function.scope;
+        if let Some(object) = container.as_object()
+            && let Lookup::Declared(&Property { slot: Some(slot), .. }) = object.class().lookup_property(name, scope)
+        {
+            return Some(&*object.cell(slot));
+        }
+        let name = std::mem::ManuallyDrop::new(std::ptr::read(name));
+        let found = crate::routines::find_property(engine, container.payload(), container.tag(), name, scope).as_ref();
+        self.site.subject(Subject::Step(step)).forms |= if found.is_some() { Forms::IRREGULAR } else { Forms::MAGIC };
+        found
+    }
+
     /// Follows a path as far as that has no effect.
-    unsafe fn path(&mut self, base: Option<&Value>, path: &[Step]) -> Option<()> {
+    unsafe fn path(&mut self, engine: &Engine, base: Option<&Value>, path: &[Step]) -> Option<()> {
         let mut container = through_reference(base?);
         let missing = &Value::UNDEFINED;
         for (&step, number) in path.iter().zip(1..) {
@@ -236,7 +261,17 @@ impl Observer<'_> {
                 Step::Dim(key) => {
                     let key = Key::from_value(through_reference(self.operand(key)?))?;
                     if let (Some(string), Key::Int(offset)) = (container.as_string(), key) {
-                        if (offset as usize) < string.len() { container } else { missing }
+                        if offset < 0 {
+                            self.site.subject(Subject::Step(number)).forms |= Forms::IRREGULAR;
+                        }
+                        if (-(string.len() as i64)..string.len() as i64).contains(&offset) {
+                            container
+                        } else {
+                            missing
+                        }
+                    } else if container.as_array().is_none() && container.as_object().is_none() {
+                        self.site.subject(Subject::Step(number)).forms |= Forms::IRREGULAR;
+                        missing
                     } else {
                         let array = container.as_array()?;
                         array.position_of(key).map_or(missing, |position| {
@@ -246,14 +281,8 @@ impl Observer<'_> {
                     }
                 }
                 Step::Property(name) => {
-                    let (object, name) = (container.as_object()?, self.operand(name)?.as_string()?);
-                    let Lookup::Declared(&Property { slot: Some(slot), .. }) =
-                        object.class().lookup_property(name, self.code.function.scope)
-                    else {
-                        self.site.subject(Subject::Step(number)).forms |= Forms::UNDECLARED;
-                        return None;
-                    };
-                    &*object.cell(slot)
+                    let name = through_reference(self.operand(name)?).as_string()?;
+                    self.property(engine, container, name, number)?
                 }
             };
             self.site.subject(Subject::Step(number)).add(found);

@@ -4,13 +4,17 @@
 use std::cmp::Ordering;
 use std::mem::ManuallyDrop;
 
+use opline_bytecode::Tmp;
 use opline_heap::{Shape, Type};
 use opline_runtime::builtin::Arguments;
 use opline_runtime::call::CallTraits;
 use opline_runtime::operators::identical_quickly;
 use opline_runtime::{
-    Array, BinaryOp, Class, Closure, Engine, Frame, FrameFlags, Function, Key, Object, Str, Value, heap,
+    Array, BinaryOp, Class, Closure, Engine, Frame, FrameFlags, Function, Key, Object, ObjectExt, Str, Value, View,
+    heap,
 };
+use opline_vm::Code;
+use opline_vm::execute::Executor;
 use opline_vm::tier::{self, Returned};
 
 #[inline(always)]
@@ -87,12 +91,35 @@ pub unsafe extern "C" fn call_checked_builtin(engine: &mut Engine, frame: Frame,
 }
 
 /// Whether native code can call this with so many arguments, all by value.
+#[inline]
 pub fn is_plain_callee(function: &Function, arguments: u32) -> bool {
-    let is_plain = (function.traits - CallTraits::VARIADIC - CallTraits::TAKES_REFERENCES).is_empty()
-        && !function.returns_reference()
-        && !(0..arguments).any(|position| function.takes_reference(position));
-    tier::open_to_native_calls(function);
-    is_plain
+    if function.traits.is_empty() && !function.native_entry.get().is_null() {
+        return true;
+    }
+    let is_direct = is_direct_callee(function);
+    is_direct.then(|| tier::open_to_native_calls(function));
+    is_direct && !(0..arguments).any(|position| function.takes_reference(position))
+}
+
+/// Whether native code can call it, by value or by reference as it asks.
+pub fn is_direct_callee(function: &Function) -> bool {
+    (function.traits - CallTraits::VARIADIC - CallTraits::TAKES_REFERENCES).is_empty() && !function.returns_reference()
+}
+
+/// Extra arguments would lie where captures go.
+fn has_room_for(function: &Function, arguments: u32) -> bool {
+    arguments <= function.parameter_count || function.declared.captures.is_empty()
+}
+
+/// Whether [`call_begun`] can make a call that the executor has begun.
+pub extern "C" fn is_plain_call(engine: &Engine, callee: Frame, arguments: u32) -> u64 {
+    let function = callee.function();
+    let is_ignored = arguments > 0 && tier::is_missing_constructor(engine, function);
+    (!callee.has(FrameFlags::MAGIC)
+        && !is_ignored
+        && has_room_for(function, arguments)
+        && is_plain_callee(function, arguments))
+    .into()
 }
 
 unsafe fn closure_of<'a>(object: &Object) -> &'a Closure {
@@ -108,9 +135,10 @@ pub unsafe extern "C" fn open_closure(object: Borrowed<Object>) -> Returned {
 /// Writes the header for a call of any closure, and takes a count of it.
 pub unsafe extern "C" fn begin_closure(object: Borrowed<Object>, callee: Frame, arguments: u32) -> u64 {
     let bound = &closure_of(&object).callee;
-    // Extra arguments would lie where captures go.
-    let has_room = arguments <= bound.function.parameter_count || bound.function.declared.captures.is_empty();
-    if bound.magic_name.is_some() || !has_room || !is_plain_callee(bound.function, arguments) {
+    if bound.magic_name.is_some()
+        || !has_room_for(bound.function, arguments)
+        || !is_plain_callee(bound.function, arguments)
+    {
         return 0;
     }
     let header = callee.header();
@@ -126,17 +154,93 @@ pub unsafe extern "C" fn begin_closure(object: Borrowed<Object>, callee: Frame, 
     1
 }
 
-/// Makes the call that [`begin_closure`] began, and gives back the count.
-pub unsafe extern "C" fn call_closure(callee: Frame, engine: &mut Engine) -> Returned {
-    let (function, closure) = (callee.function(), (*callee.header()).closure);
-    let returned = if engine.stack.has_room(callee.address(), function.frame_bytes.get() as usize) {
-        callee.bind_captures();
+/// Makes a call whose header owns what it holds, and releases that.
+pub unsafe extern "C" fn call_begun(callee: Frame, engine: &mut Engine) -> Returned {
+    let (function, flags) = (callee.function(), callee.flags());
+    let mut returned = if engine.stack.has_room(callee.address(), function.frame_bytes.get() as usize) {
+        if flags.contains(FrameFlags::CLOSURE) {
+            callee.bind_captures();
+        }
         std::mem::transmute::<*const (), tier::NativeEntry>(function.native_entry.get())(callee, engine)
     } else {
         tier::call_unentered(callee, engine)
     };
-    release(closure as u64, heap::tag::OBJECT);
+    (*callee.header()).flags = flags;
+    if returned.tag == 0 {
+        tier::abandon_header(callee);
+    } else if flags.contains(FrameFlags::CONSTRUCTOR) {
+        drop(returned.take());
+        returned = Ok(callee.address().cast::<Value>().read()).into();
+    } else {
+        callee.release_header();
+    }
     returned
+}
+
+/// Owns the value, and the key if its tag is not zero.
+pub unsafe extern "C" fn yield_value(
+    frame: Frame,
+    value: u64,
+    tag: u32,
+    key: u64,
+    key_tag: u32,
+    receiver: *mut Value,
+) -> Returned {
+    tier::yielded(
+        frame,
+        Value::from_parts(value, tag),
+        (key_tag != 0).then(|| Value::from_parts(key, key_tag)),
+        receiver,
+    )
+}
+
+/// The next value of an iteration that is not over a plain array, or undefined at its end. `key` may be null.
+pub unsafe extern "C" fn advance(engine: &mut Engine, frame: Frame, iterator: u32, key: *mut Value) -> Returned {
+    engine.frame = Some(frame);
+    let mut executor = Executor::new(engine, frame, Code::of(frame.function()), frame.position());
+    let deliver = |(found_key, value)| {
+        if !key.is_null() {
+            key.write(found_key);
+        }
+        value
+    };
+    executor.advance(Tmp(iterator), !key.is_null()).map(|element| element.map_or(Value::UNDEFINED, deliver)).into()
+}
+
+pub unsafe extern "C" fn end_silence(engine: &mut Engine, level: i64) {
+    opline_vm::execute::restore_error_level(engine, &level.into());
+}
+
+// Variables and objects.
+
+pub extern "C" fn global_cell(engine: &Engine, number: usize) -> *mut Value {
+    engine.globals.numbered_cell(number)
+}
+
+/// A property's cell by any name, of any value. It is undefined if there is certainly none.
+pub unsafe extern "C" fn find_property(
+    engine: &Engine,
+    object: u64,
+    tag: u32,
+    name: Borrowed<Str>,
+    scope: Option<&Class>,
+) -> *const Value {
+    let value = borrow(object, tag);
+    let Some(object) = value.as_object() else { return address(None) };
+    let class = object.class();
+    let found = match tier::plain_property(class, &name, scope, tier::Use::Read) {
+        Some(property) => property.slot.map(|slot| &*object.cell(slot)).filter(|cell| !cell.is_undefined()),
+        None if class.handlers.intercepts_properties() || object.is_lazy() || class.properties.contains_key(&*name) => {
+            None
+        }
+        None => match object.dynamic_properties(engine).and_then(|dynamic| dynamic.get(Key::String(&name))) {
+            None if class.magic.get.is_none() && class.magic.isset.is_none() && name.first() != Some(&0) => {
+                return address(None);
+            }
+            found => found,
+        },
+    };
+    found.map_or(std::ptr::null(), std::ptr::from_ref)
 }
 
 pub unsafe extern "C" fn instantiate(class: &Class, defaults: *const Value, count: usize, has_destructor: bool) -> u64 {
@@ -160,6 +264,28 @@ pub extern "C" fn find_string(array: Borrowed<Array>, key: Borrowed<Str>) -> *co
 /// The key is an int or a string.
 pub unsafe extern "C" fn find(array: Borrowed<Array>, key: u64, tag: u32) -> *const Value {
     address(Key::from_value(&borrow(key, tag)).and_then(|key| array.get(key)))
+}
+
+/// An element of an array, a byte of a string, or nothing of a scalar, by an int or a string. It is undefined if it is
+/// missing, and has no count.
+pub unsafe extern "C" fn element_of_anything(container: u64, tag: u32, key: u64, key_tag: u32) -> Returned {
+    let (container, key) = (borrow(container, tag), borrow(key, key_tag));
+    let found = match (container.as_array(), container.as_string(), key.as_int()) {
+        (Some(array), ..) => {
+            Key::from_value(&key).and_then(|key| array.get(key)).map(crate::profile::through_reference)
+        }
+        (_, Some(string), Some(offset)) => {
+            let offset = if offset < 0 { offset + string.len() as i64 } else { offset };
+            return Ok(string.get(offset as usize).map_or(Value::UNDEFINED, |&byte| Str::byte_value(byte))).into();
+        }
+        // A key that looks like a number has rules of its own.
+        (_, Some(_), None) if key.as_string().is_some_and(|key| key.first().is_some_and(|&first| first <= b'9')) => {
+            return Returned::THROWN;
+        }
+        _ => None,
+    };
+    let found = &*address(found);
+    Returned { payload: found.payload(), tag: found.tag().into() }
 }
 
 /// Makes the array in a cell its own, and returns it.
@@ -228,26 +354,31 @@ pub unsafe extern "C" fn join(parts: *const Value, count: usize) -> u64 {
     tier::join_values(std::slice::from_raw_parts(parts, count).iter()).map_or(0, give)
 }
 
-/// Of a string or an int.
+/// Of what can be joined.
 pub unsafe extern "C" fn to_string(payload: u64, tag: u32) -> u64 {
-    give(borrow(payload, tag).as_string().cloned().unwrap_or_else(|| Str::from_int(payload as i64)))
+    let value = borrow(payload, tag);
+    match value.view() {
+        View::String(string) => give(string),
+        View::Int(int) => give(Str::from_int(int)),
+        View::Bool(true) => give(Str::from_int(1)),
+        _ => give(Str::empty()),
+    }
 }
 
-/// Adds, subtracts, multiplies or divides two numbers.
+/// Any operator, on operands of types that it cannot warn about.
 pub unsafe extern "C" fn calculate(
     engine: &mut Engine,
-    op: u8,
+    op: &BinaryOp,
     left: u64,
     left_tag: u32,
     right: u64,
     right_tag: u32,
 ) -> Returned {
-    let op = [BinaryOp::Add, BinaryOp::Subtract, BinaryOp::Multiply, BinaryOp::Divide][usize::from(op)];
     let (left, right) = (borrow(left, left_tag), borrow(right, right_tag));
-    if op == BinaryOp::Divide && (right.as_int() == Some(0) || right.as_float() == Some(0.0)) {
-        return Returned { payload: 0, tag: 0 };
+    if *op == BinaryOp::Divide && (right.as_int() == Some(0) || right.as_float() == Some(0.0)) {
+        return Returned::THROWN;
     }
-    engine.binary(op, &left, &right).into()
+    engine.binary(*op, &left, &right).into()
 }
 
 pub extern "C" fn string_to_int(string: Borrowed<Str>) -> i64 {

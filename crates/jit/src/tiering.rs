@@ -11,8 +11,8 @@ use opline_vm::tier::{Departure, Entry, NativeEntry, PROLOGUE, Tier};
 use crate::backend::{Backend, Worker};
 use crate::class_table::ClassTables;
 use crate::exit::{Exit, Reason};
-use crate::log;
 use crate::feedback::{Feedback, Subject};
+use crate::log;
 
 /// Code that keeps failing its guards stays as it is after so many compilations.
 const MOST_COMPILATIONS: u32 = 10;
@@ -109,7 +109,7 @@ impl Jit {
     fn compile(&self, engine: &mut Engine, code: &'static Code, entry: Entry) {
         let hot = Hot::of(code);
         let number = hot.update(entry, |progress| progress.compilations += 1).compilations;
-        let start = if let Entry::Loop(head) = entry { head } else { PROLOGUE };
+        let start = start_of(entry);
         let Some(built) = crate::build::build(engine, &self.class_tables, code, entry) else {
             hot.update(entry, |progress| progress.has_given_up = progress.running.is_none());
             return log::event(format_args!("cannot compile"), code, start);
@@ -189,6 +189,11 @@ impl Jit {
     }
 }
 
+/// The instruction that an entry comes before.
+pub fn start_of(entry: Entry) -> u32 {
+    if let Entry::Loop(index) | Entry::Resume(index) = entry { index } else { PROLOGUE }
+}
+
 fn install(compiled: &'static Compiled, address: Option<usize>) {
     // SAFETY: the back end gives each graph this signature.
     let native = address.map(|address| unsafe { std::mem::transmute::<usize, NativeEntry>(address) });
@@ -196,6 +201,9 @@ fn install(compiled: &'static Compiled, address: Option<usize>) {
         progress.running = native.zip(Some(compiled)).or(progress.running);
         progress.has_given_up = progress.running.is_none();
     });
+    if let (Some(_), Entry::Resume(index)) = (native, compiled.entry) {
+        compiled.code.resumptions[index as usize].native.set(native);
+    }
     if let (Some(native), Entry::Call) = (native, compiled.entry) {
         let function = compiled.code.function;
         function.native_entry.set(native as *const ());
@@ -212,7 +220,7 @@ impl Tier for Jit {
     unsafe fn enter(&self, engine: &mut Engine, frame: Frame, entry: Entry) -> Result<Departure, u32> {
         let code = Code::of(frame.function());
         let (start, visits) = match entry {
-            Entry::Call => (PROLOGUE, self.policy.profiled_calls),
+            Entry::Call | Entry::Resume(_) => (start_of(entry), self.policy.profiled_calls),
             Entry::Loop(head) => match self.run_loop(engine, frame, head) {
                 Some(departure) => return Ok(departure),
                 None => (head, self.policy.profiled_calls.div_ceil(8)),

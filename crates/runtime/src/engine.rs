@@ -5,7 +5,7 @@
 use std::any::{Any, TypeId};
 use std::ops::{Deref, DerefMut};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use opline_heap::Access;
 
 use crate::access::MagicGuards;
@@ -97,7 +97,8 @@ pub struct Engine {
     /// The containers that a comparison is inside of.
     pub(crate) comparing: HashSet<usize>,
     next_resource_id: i64,
-    states: HashMap<TypeId, Box<dyn Any>>,
+    /// There are few, and those in use are near the front.
+    states: Vec<(TypeId, Box<dyn Any>)>,
     arena: Vec<Box<dyn Any>>,
     /// These two own what uncounted values point to, so they are dropped last.
     pub(crate) literals: Vec<Value>,
@@ -137,7 +138,7 @@ impl Engine {
             comparing: HashSet::default(),
             // The standard streams come first.
             next_resource_id: 4,
-            states: HashMap::default(),
+            states: Vec::new(),
             arena: Vec::new(),
             literals: Vec::new(),
             interned: HashSet::default(),
@@ -160,8 +161,19 @@ impl Engine {
 
     /// An extension's own state, created on first use.
     pub fn state<T: Default + 'static>(&mut self) -> &mut T {
-        let state = self.states.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
-        state.downcast_mut().expect("states are filed under their own type")
+        if self.states.first().is_none_or(|first| first.0 != TypeId::of::<T>()) {
+            self.bring_state_forward(TypeId::of::<T>(), || Box::new(T::default()));
+        }
+        // SAFETY: the first state is filed under this type.
+        unsafe { &mut *(&raw mut *self.states[0].1).cast() }
+    }
+
+    fn bring_state_forward(&mut self, id: TypeId, new: fn() -> Box<dyn Any>) {
+        let position = self.states.iter().position(|state| state.0 == id).unwrap_or_else(|| {
+            self.states.push((id, new()));
+            self.states.len() - 1
+        });
+        self.states[..=position].rotate_right(1);
     }
 
     /// The one string that stands for these bytes in names and literals, so that comparing pointers usually suffices.

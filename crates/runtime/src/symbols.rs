@@ -30,6 +30,16 @@ impl SymbolTable {
         self.symbol(name).home
     }
 
+    /// A number that stands for the name from now on, if the table has it.
+    pub fn number_of(&self, name: &[u8]) -> Option<usize> {
+        self.symbols.get_index_of(name)
+    }
+
+    #[inline]
+    pub fn numbered_cell(&self, number: usize) -> *mut Value {
+        self.symbols[number].home
+    }
+
     fn symbol(&mut self, name: &Str) -> &mut Symbol {
         self.symbols.entry(name.clone()).or_insert_with(|| {
             let own = Box::new(UnsafeCell::new(Value::UNDEFINED));

@@ -116,6 +116,8 @@ pub struct Code {
     pub(crate) starts: Box<[u32]>,
     /// By the index of the `Init*` instruction, sorted.
     pub(crate) call_sites: Box<[(u32, CallSite)]>,
+    /// By stored instruction, in a generator.
+    pub resumptions: Box<[crate::tier::Resumption]>,
     /// Tables that ops point into.
     pub(crate) _tables: Vec<Box<dyn Any>>,
     /// What the native tier knows of this function.

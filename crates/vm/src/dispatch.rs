@@ -141,12 +141,40 @@ unsafe fn offer(engine: &mut Engine, frame: Frame, entry: Entry) -> Result<Depar
 }
 
 #[inline(always)]
-unsafe fn arrive(engine: &mut Engine, departure: Departure) -> Resume {
+pub(crate) unsafe fn arrive(engine: &mut Engine, departure: Departure) -> Resume {
     match departure {
         Departure::Unbound(frame) => bind_slowly(engine, frame),
         Departure::Continue(frame, index) => interpret(engine, frame, index, true),
         Departure::Threw(frame, point) => unwind(engine, frame, point),
     }
+}
+
+/// Goes on in a generator, before this instruction.
+#[inline(always)]
+pub(crate) unsafe fn resume_at(engine: &mut Engine, frame: Frame, index: u32) -> Resume {
+    let code = Code::of(frame.function());
+    let point = &code.resumptions[index as usize];
+    if let Some(native) = point.native.get() {
+        return std::mem::transmute::<crate::tier::Returned, Resume>(native(frame, engine));
+    }
+    point.countdown.set(point.countdown.get() - 1);
+    match code.op_at(index).filter(|_| point.countdown.get() != 0) {
+        Some(pc) => Resume::at(frame, pc),
+        None => resume_slowly(engine, frame, index),
+    }
+}
+
+#[inline(never)]
+unsafe fn resume_slowly(engine: &mut Engine, frame: Frame, index: u32) -> Resume {
+    let countdown = &Code::of(frame.function()).resumptions[index as usize].countdown;
+    if countdown.get() == 0 {
+        countdown.set(1);
+        match offer(engine, frame, Entry::Resume(index)) {
+            Ok(departure) => return arrive(engine, departure),
+            Err(later) => countdown.set(later),
+        }
+    }
+    interpret(engine, frame, index, true)
 }
 
 /// A back edge that has run out of its countdown in `z`, or must poll.

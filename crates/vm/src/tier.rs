@@ -1,15 +1,13 @@
 //! How a native code generator plugs into the interpreter, and how the two call each other.
-//!
-//! A [`NativeEntry`] takes a frame whose header, arguments and captures are written, and runs it to its end. It only
-//! borrows the header's `$this` and closure, which its caller releases.
 
-use std::mem::ManuallyDrop;
+use std::cell::Cell;
 
+pub use opline_runtime::call::{NativeEntry, Returned};
 use opline_runtime::{Engine, Frame, FrameFlags, Function, PhpResult, Value, heap};
 
 use crate::code::Resume;
 pub use crate::code::{CallSite, PROLOGUE, is_method, slot_offset};
-use crate::dispatch::{hand_back, run_interpreted};
+use crate::dispatch::{arrive, hand_back, run_interpreted};
 pub use crate::dispatch::{run, run_from};
 pub use crate::fast::calls::{plain_constructor, plain_method, plain_static_method};
 pub use crate::fast::compare::truth;
@@ -17,6 +15,8 @@ pub use crate::fast::objects::{
     Use, fixed_class, plain_class_constant, plain_constant, plain_property, plain_static_property, property_offset,
 };
 pub use crate::fast::strings::{MOST_PARTS, append_to, concatenate, join_values};
+use crate::generator::Generator;
+pub use crate::generator::SPARE_BYTES as GENERATOR_SPARE_BYTES;
 pub use crate::lower::calls::tested_types;
 use crate::machine::Machine;
 use crate::unwind::unwind;
@@ -29,6 +29,8 @@ pub enum Entry {
     Call,
     /// Before this instruction, at the head of a loop.
     Loop(u32),
+    /// Before this instruction, where a generator is resumed.
+    Resume(u32),
 }
 
 /// Where the interpreter takes over. The frame may be one that the tier had inlined.
@@ -56,23 +58,30 @@ pub fn install(engine: &mut Engine, tier: Box<dyn Tier>) {
     let _ = Machine::of(engine).tier.set(tier);
 }
 
-/// A call's result in two registers. The tag is zero if it threw.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct Returned {
-    pub payload: u64,
-    pub tag: u64,
+/// Where a generator goes on after a `yield`.
+pub struct Resumption {
+    pub(crate) countdown: Cell<u32>,
+    /// It returns what [`yielded`] or [`resumed`] gives.
+    pub native: Cell<Option<NativeEntry>>,
 }
 
-impl From<PhpResult<Value>> for Returned {
-    #[inline(always)]
-    fn from(result: PhpResult<Value>) -> Self {
-        let parts = |value: ManuallyDrop<Value>| Self { payload: value.payload(), tag: value.tag().into() };
-        result.map(ManuallyDrop::new).map_or(Self { payload: 0, tag: 0 }, parts)
-    }
+/// What a generator's native code returns when it has left.
+///
+/// # Safety
+/// The departure is from the generator's frame, or from one that was inlined in it.
+pub unsafe fn resumed(engine: &mut Engine, departure: Departure) -> Returned {
+    std::mem::transmute::<Resume, Returned>(arrive(engine, departure))
 }
 
-pub type NativeEntry = unsafe extern "C" fn(Frame, &mut Engine) -> Returned;
+/// Suspends a generator. `receiver` is where a sent value goes, or null.
+///
+/// # Safety
+/// The frame is a generator's, and stands after the `yield` but for its result.
+#[inline(always)]
+pub unsafe fn yielded(frame: Frame, value: Value, key: Option<Value>, receiver: *mut Value) -> Returned {
+    Generator::of_frame(frame).offer(value, key, receiver);
+    std::mem::transmute::<Resume, Returned>(Resume::yielding(frame))
+}
 
 /// Whether `new` calls this only because the class has no constructor.
 pub fn is_missing_constructor(engine: &Engine, function: &Function) -> bool {
@@ -93,10 +102,7 @@ pub(crate) unsafe fn run_native(engine: &mut Engine, frame: Frame) -> Resume {
     let flags = frame.flags() - FrameFlags::EXTRA;
     let returned = entry(frame, engine);
     (*frame.header()).flags = flags;
-    if returned.tag == 0 {
-        return fail_native(engine, frame);
-    }
-    let mut value = Value::from_parts(returned.payload, returned.tag as u32);
+    let Ok(mut value) = returned.take() else { return fail_native(engine, frame) };
     if flags.contains(FrameFlags::CONSTRUCTOR) {
         (*frame.header()).flags -= FrameFlags::RELEASE_THIS;
         value = frame.address().cast::<Value>().read();

@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use opline_bytecode::{Base, ClassRef, Instruction, Operand, Place, Role};
 use opline_heap::layout;
-use opline_runtime::call::{CallTraits, FrameHeader};
+use opline_runtime::call::FrameHeader;
 use opline_runtime::{Callee, Class, Closure, FrameFlags, Function, Modifiers};
 use opline_vm::{Code, tier};
 
@@ -14,18 +14,14 @@ use super::emit::{COUNTS, IMMUTABLE, TAGS, payload_areas, property_region};
 use super::operands::Location;
 use super::state::{CELL, CLOSURE_CELL, Call, HEADER_CELLS, Hold, Kind, Target, Val};
 use crate::class_table::Question;
-use crate::feedback::Subject;
-use crate::ir::{V, Width};
-use crate::routines;
+use crate::exit::Reason;
+use crate::feedback::{Caution, Subject};
+use crate::ir::{Op, V, Width};
+use crate::routines::{self, is_direct_callee as is_direct};
 use crate::types::Types;
 
 /// A new object's slots are remembered up to here, so that its constructor need not check them.
 const MOST_REMEMBERED_SLOTS: usize = 12;
-
-/// Whether native code can call it, by value or by reference as it asks.
-fn is_direct(function: &Function) -> bool {
-    (function.traits - CallTraits::VARIADIC - CallTraits::TAKES_REFERENCES).is_empty() && !function.returns_reference()
-}
 
 impl Builder<'_> {
     fn window(&self) -> usize {
@@ -88,6 +84,25 @@ impl Builder<'_> {
             _ => return None,
         }
         self.finish()
+    }
+
+    /// Comes after the executor has begun a call, which can go on natively if it is as plain as those before.
+    pub(super) fn adopt_call(&mut self) {
+        let is_plain = |&arguments: &u32| {
+            let is_ignored =
+                |callee: &&'static Function| arguments > 0 && tier::is_missing_constructor(self.engine, callee);
+            self.callees_take_values(arguments) && !self.site_at(self.frame().index).callees.iter().any(is_ignored)
+        };
+        let is_known = self.code().call_site(self.frame().index).known.is_some();
+        let arguments =
+            self.argument_count().filter(is_plain).filter(|_| self.caution() != Caution::Generic && !is_known);
+        self.push_call(if arguments.is_some() { Target::Begun } else { Target::Foreign }, FrameFlags::empty(), None);
+        if let Some(count) = arguments {
+            let arguments = [self.engine_address(), self.cell_address(self.window()), self.int(count.into())];
+            let is_plain = self.call(routines::is_plain_call as *const (), &arguments);
+            let exit = self.exit(Reason::Surprise(self.frame().index));
+            self.emit(Op::Guard(is_plain, true, exit), false);
+        }
     }
 
     /// Whether all that was called here takes its arguments by value.
@@ -199,7 +214,7 @@ impl Builder<'_> {
         let is_begun = self.call(routines::begin_closure as *const (), &arguments);
         self.guard(is_begun);
         self.clobber(COUNTS);
-        self.push_call(Target::AnyClosure, FrameFlags::empty(), None);
+        self.push_call(Target::Begun, FrameFlags::empty(), None);
         Some(())
     }
 

@@ -116,6 +116,13 @@ impl Builder<'_> {
         Some(self.boolean(flag))
     }
 
+    /// A float beside a string is left out, since its conversion can warn.
+    pub(super) fn compare_scalars(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Option<Val> {
+        let types = Types::NULL | Types::BOOL | Types::INT | Types::STRING;
+        let (left, right) = (self.read(left, types)?, self.read(right, types)?);
+        Some(self.calculate_slowly(op, left, right, if op == BinaryOp::Spaceship { Types::INT } else { Types::BOOL }))
+    }
+
     /// Compares two numbers or two strings.
     fn order(&mut self, test: Comparison, left: Operand, right: Operand) -> Option<V> {
         if (self.likely(left), self.likely(right)) == (Types::STRING, Types::STRING) {

@@ -1,6 +1,6 @@
 //! Jumps.
 
-use opline_bytecode::{Instruction, JumpTable, Operand, Target, Tmp};
+use opline_bytecode::{BinaryOp, Instruction, JumpTable, Operand, Target, Tmp};
 use opline_runtime::{Array, Key};
 
 use super::Builder;
@@ -82,7 +82,11 @@ impl Builder<'_> {
                 })
             }
             I::Case { strict, subject, label, target } => {
-                let matches = if strict { self.identical(subject.0, label)? } else { self.equal(subject.0, label)? };
+                let matches = if strict { self.identical(subject.0, label) } else { self.equal(subject.0, label) };
+                let matches = matches.or_else(|| {
+                    let op = if strict { BinaryOp::Identical } else { BinaryOp::Equal };
+                    self.compare_scalars(op, subject.0, label).map(|outcome| self.truth(outcome))
+                })?;
                 self.release_consumed();
                 self.jump_if(matches, target, &mut |_, _| ())
             }

@@ -149,6 +149,11 @@ impl Builder<'_> {
         quiet: bool,
     ) -> Option<Val> {
         let (likely, element) = (guess(container.types(), seen), self.seen(Subject::Step(step)));
+        let is_regular =
+            likely == Types::STRING && self.likely(key) == Types::INT || likely.within(Types::ARRAY | Types::NULL);
+        if !is_regular || element.forms.contains(Forms::IRREGULAR) {
+            return self.read_element_of_anything(container, likely, key, element, quiet);
+        }
         if likely == Types::STRING {
             let (string, offset) = (self.narrow(container, Types::STRING)?, self.read(key, Types::INT)?);
             let may_be_missing = element.types.contains(Types::UNDEFINED) || quiet && self.is_wary();
@@ -163,6 +168,26 @@ impl Builder<'_> {
         let array = self.select(is_array, container.payload, empty);
         let cell = self.find_element(array, seen.forms, key, element, quiet);
         self.fetch_stored(cell, element, Types::VALUE.into(), quiet)
+    }
+
+    fn read_element_of_anything(
+        &mut self,
+        container: Val,
+        likely: Types,
+        key: Operand,
+        element: Seen,
+        quiet: bool,
+    ) -> Option<Val> {
+        (!likely.contains(Types::OBJECT) && (quiet || !element.types.contains(Types::UNDEFINED))).then_some(())?;
+        let (container, key) = (self.narrow(container, Types::VALUE - Types::OBJECT)?, self.read(key, KEY)?);
+        let arguments = [self.word(container), container.tag, key.payload, key.tag];
+        let payload = self.call(routines::element_of_anything as *const (), &arguments);
+        let tag = self.second_result(payload);
+        let types = if quiet { Types::VALUE | Types::UNDEFINED } else { Types::VALUE };
+        let least = self.int(if quiet { 0 } else { opline_heap::tag::UNDEFINED.into() });
+        let is_found = self.compare(Comparison::Less, least, tag);
+        self.guard(is_found);
+        Some(self.defined(Val { kind: types.into(), tag, payload, hold: Hold::Borrowed }))
     }
 
     pub(super) fn byte_string(&mut self, byte: V) -> Val {

@@ -32,7 +32,7 @@ impl Call {
         let function = match self.target {
             Target::Known(function) | Target::Closure(function, _) => Some(function),
             Target::Found(_) => None,
-            Target::AnyClosure | Target::Foreign => return None,
+            Target::Begun | Target::Foreign => return None,
         };
         let (offset, flags) = ((self.base * CELL) as u32, self.owning_flags());
         Some(HeaderRepair { offset, function, flags, called_class: self.called_class, link, has_failed })
@@ -75,7 +75,8 @@ impl Builder<'_> {
             self.frames.iter().filter_map(|frame| frame.call).map(|(call, link)| call.repair(Some(link), false));
         let pending = self.state.calls.iter().map(|call| call.repair(None, false));
         let headers = inlined.chain(pending).chain(failed.map(|call| call.repair(None, true))).flatten().collect();
-        let breadth = if let Reason::Guard(index) = reason { self.site_at(index).breadth() } else { 0 };
+        let breadth =
+            if let Reason::Guard(index) | Reason::Surprise(index) = reason { self.site_at(index).breadth() } else { 0 };
         let (frame, code) = ((self.frame().base * CELL) as u32, self.code());
         let exit = Exit { reason, frame, code, cells: cells.into(), headers, breadth, taken: Cell::new(0) };
         if self.exits.last().is_none_or(|last| !last.is_like(&exit)) || self.graph.exits.last() != Some(&stores) {
@@ -145,7 +146,7 @@ impl Builder<'_> {
         let caller = self.cell_address(caller);
         self.store_in_header(call.base, offset_of!(FrameHeader, caller), Width::Word, caller);
         let count_offset = offset_of!(FrameHeader, argument_count);
-        if matches!(call.target, Target::AnyClosure) {
+        if matches!(call.target, Target::Begun) {
             let count = self.int(arguments.into());
             return self.store_in_header(call.base, count_offset, Width::Half, count);
         }
@@ -155,7 +156,7 @@ impl Builder<'_> {
         self.store_in_header(call.base, count_offset, Width::Word, count_and_flags);
     }
 
-    fn write_position(&mut self, base: usize, position: u32) {
+    pub(super) fn write_position(&mut self, base: usize, position: u32) {
         let position = self.int(position.into());
         self.store_in_header(base, offset_of!(FrameHeader, position), Width::Half, position);
     }
@@ -275,7 +276,7 @@ impl Builder<'_> {
         self.consumed.clone().into_iter().for_each(|cell| self.state.remove(cell));
         self.state.needs_poll = true;
         match instruction.role() {
-            Role::BeginsCall => self.push_call(Target::Foreign, FrameFlags::empty(), None),
+            Role::BeginsCall => self.adopt_call(),
             Role::SendsArgument if !code.pending_call(index + 1).0.spread => {
                 self.put_in_memory(self.next_argument(), (Types::all() - Types::UNDEFINED).into());
             }

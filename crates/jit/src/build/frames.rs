@@ -50,10 +50,10 @@ pub fn is_exposed(code: &'static Code) -> bool {
 
 impl Builder<'_> {
     pub(super) fn first_frame(&mut self, code: &'static Code, range: Range<u32>) -> Option<()> {
-        let activation = self.activation(code, range, 0)?;
+        let start = Some(crate::tiering::start_of(self.entry)).filter(|&start| start != PROLOGUE);
+        let activation = self.activation(code, range, start.unwrap_or(0), 0)?;
         self.frames.push(activation);
-        let refusal =
-            self.exit(if let Entry::Loop(head) = self.entry { Reason::Planned(head) } else { Reason::Refused });
+        let refusal = self.exit(start.map_or(Reason::Refused, Reason::Planned));
 
         // Only the finished graph tells how much room it needs, and whether it calls anything.
         let needed = self.node(Op::Int(0), false);
@@ -77,7 +77,7 @@ impl Builder<'_> {
         }
         match self.entry {
             Entry::Call => self.prologue(refusal),
-            Entry::Loop(head) => {
+            Entry::Loop(head) | Entry::Resume(head) => {
                 let temporaries: Vec<usize> =
                     code.body.flow.live(head as usize).map(|live| self.temporary(live)).collect();
                 self.variables().chain(temporaries).for_each(|cell| self.put_in_memory(cell, Types::all().into()));

@@ -39,8 +39,9 @@ pub fn is_tiny(code: &'static Code) -> bool {
 impl Builder<'_> {
     pub(super) fn is_worth_inlining(&self, code: &'static Code, arguments: u32) -> bool {
         let function = code.function;
-        // A generator's frame has no room above it.
-        let has_room = !self.frames[0].code.function.declared.flags.contains(FunctionFlags::GENERATOR);
+        let first = self.frames[0].code.function;
+        let has_room = !first.declared.flags.contains(FunctionFlags::GENERATOR)
+            || self.frames.len() == 1 && function.frame_bytes.get() as usize <= tier::GENERATOR_SPARE_BYTES;
         let recursions = self.frames.iter().filter(|frame| std::ptr::eq(frame.code, code)).count();
         let fits =
             |size| self.inlined_instructions + size <= if size <= TINY { 3 * BUDGET } else { BUDGET } && size <= SMALL;
@@ -64,7 +65,7 @@ impl Builder<'_> {
                 defaults.push(self.conform(default, hint, Seen::default())?);
             }
         }
-        let mut callee = self.activation(code, 0..code.body.stored.instructions.len() as u32, call.base)?;
+        let mut callee = self.activation(code, 0..code.body.stored.instructions.len() as u32, 0, call.base)?;
         self.state.calls.pop();
         call.flags.set(FrameFlags::DISCARD, result.is_none());
         let (position, caller) = (self.frame().index, (self.frame().base * CELL) as u32);

@@ -57,7 +57,7 @@ impl Builder<'_> {
             }
             Target::Closure(function, _) => self.inline(function, count, result)?,
             Target::Found(actual) => self.call_variants(actual, count, result),
-            Target::AnyClosure => vec![self.call_entry(count)],
+            Target::Begun => vec![self.call_entry(count)],
         };
         if !returns.is_empty() {
             self.join(returns);
@@ -103,11 +103,11 @@ impl Builder<'_> {
                 Some(self.address(function))
             }
             Target::Found(function) => Some(function),
-            Target::AnyClosure | Target::Foreign => None,
+            Target::Begun | Target::Foreign => None,
         };
         let entry = match function {
             Some(function) => self.load_afresh(Width::Word, function, offset_of!(Function, native_entry)),
-            None => self.address(routines::call_closure as *const ()),
+            None => self.address(routines::call_begun as *const ()),
         };
         let arguments = [self.cell_address(call.base), self.engine_address()];
         let payload = self.emit(Self::call_op(entry, &arguments), false);

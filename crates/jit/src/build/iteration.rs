@@ -36,6 +36,9 @@ impl Builder<'_> {
         key: Option<Destination>,
         target: Target,
     ) -> Option<()> {
+        if self.likely(Operand::Tmp(iterator)) != Types::ARRAY {
+            return self.advance(iterator, value, key, target);
+        }
         let (cell, forms) = (self.temporary(iterator), self.seen_operand(Operand::Tmp(iterator)).forms);
         let element = self.seen(Subject::Step(1));
         let is_direct = |destination| match destination {
@@ -91,14 +94,18 @@ impl Builder<'_> {
                 self.prepare_store(spot, new.types())?;
             }
         }
-        // The key waits where releasing the old value cannot harm it.
         key.inspect(|&key| self.put(SCRATCH, key));
-        self.place_element(destinations[0]?, value);
-        if let Some(destination) = destinations[1] {
+        self.place_elements(destinations[0]?, value, destinations[1]);
+        Some(())
+    }
+
+    /// The key waits in the scratch cell, where releasing the old value cannot harm it.
+    pub(super) fn place_elements(&mut self, destination: Destination, value: Val, key: Option<Destination>) {
+        self.place_element(destination, value);
+        if let Some(destination) = key {
             let key = self.take(SCRATCH);
             self.place_element(destination, key);
         }
-        Some(())
     }
 
     fn place_element(&mut self, destination: Destination, value: Val) {

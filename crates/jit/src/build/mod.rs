@@ -12,6 +12,7 @@ mod elements;
 mod emit;
 mod exits;
 mod frames;
+mod generators;
 mod inline;
 mod intrinsics;
 mod invoke;
@@ -23,6 +24,7 @@ mod order;
 mod places;
 mod properties;
 mod state;
+mod variables;
 mod walk;
 
 use std::any::Any;
@@ -81,6 +83,8 @@ struct Builder<'a> {
     frames: Vec<Activation>,
     /// The cells that the current instruction consumes.
     consumed: Vec<usize>,
+    /// The payload of what the current instruction assigns, if that may be an array that has no count for it.
+    assigned_array: Option<V>,
     serial: u32,
     /// How far above the first frame's start the code writes.
     needed_bytes: usize,
@@ -104,8 +108,10 @@ pub fn is_supported(code: &'static Code, entry: Entry) -> bool {
     let suspends =
         |index: u32| matches!(code.instruction(index), Instruction::Yield { .. } | Instruction::YieldFrom { .. });
     let fits = (1..=MOST_INSTRUCTIONS).contains(&range.len()) && function.frame_bytes.get() <= MOST_FRAME_BYTES;
+    let is_between_calls = |index: u32| code.body.flow.calls(index as usize).next().is_none();
     fits && match entry {
-        Entry::Loop(head) => code.body.flow.calls(head as usize).next().is_none() && !range.into_iter().any(suspends),
+        Entry::Loop(head) => is_between_calls(head) && !range.into_iter().any(suspends),
+        Entry::Resume(index) => is_between_calls(index) && !function.returns_reference(),
         Entry::Call => {
             function.id != FunctionId::SCRIPT
                 && !function.declared.flags.intersects(FunctionFlags::GENERATOR | FunctionFlags::RETURNS_REFERENCE)
@@ -130,6 +136,7 @@ pub fn build(engine: &mut Engine, class_tables: &ClassTables, code: &'static Cod
             state: State::default(),
             frames: Vec::new(),
             consumed: Vec::new(),
+            assigned_array: None,
             serial: 0,
             needed_bytes: code.function.frame_bytes.get() as usize,
             inlined_instructions: 0,

@@ -13,7 +13,7 @@ use crate::routines;
 use crate::types::Types;
 
 /// What joining strings takes without a conversion that could warn.
-pub const JOINABLE: Types = Types::STRING.union(Types::INT);
+pub const JOINABLE: Types = Types::STRING.union(Types::INT).union(Types::BOOL).union(Types::NULL);
 
 impl Builder<'_> {
     /// Of an int or a float.
@@ -35,7 +35,16 @@ impl Builder<'_> {
         let value = match op {
             B::Concat => self.concatenate(left, right)?,
             B::Identical | B::NotIdentical | B::Equal | B::NotEqual | B::Less | B::LessOrEqual | B::Spaceship => {
-                self.comparison(op, left, right)?
+                self.comparison(op, left, right).or_else(|| self.compare_scalars(op, left, right))?
+            }
+            B::LogicalXor => {
+                let (left, right) = (self.operand_truth(left)?, self.operand_truth(right)?);
+                let differ = self.compare(Comparison::NotEqual, left, right);
+                self.boolean(differ)
+            }
+            B::Add if self.likely(left) == Types::ARRAY => {
+                let (left, right) = (self.read(left, Types::ARRAY)?, self.read(right, Types::ARRAY)?);
+                self.calculate_slowly(op, left, right, Types::ARRAY)
             }
             _ => {
                 let (left, right) = (self.read_likely(left, Types::NUMBER)?, self.read_likely(right, Types::NUMBER)?);
@@ -77,14 +86,22 @@ impl Builder<'_> {
                 let int = self.checked(kind, left.payload, right.payload);
                 Some(self.scalar(Types::INT, int))
             }
-            _ => {
-                let arguments =
-                    [self.engine_address(), self.int(op as i64), left.payload, left.tag, right.payload, right.tag];
-                let payload = self.call(routines::calculate as *const (), &arguments);
-                let tag = self.second_result(payload);
-                self.guard(tag);
-                Some(Val { kind: Types::NUMBER.into(), tag, payload, hold: Hold::Owned })
-            }
+            _ => Some(self.calculate_slowly(op, left, right, Types::NUMBER)),
+        }
+    }
+
+    /// An operator that cannot warn about such operands, and gives one of these types.
+    pub(super) fn calculate_slowly(&mut self, op: BinaryOp, left: Val, right: Val, types: Types) -> Val {
+        let arguments = [self.engine_address(), self.keep(op), self.word(left), left.tag, self.word(right), right.tag];
+        let payload = self.call(routines::calculate as *const (), &arguments);
+        let tag = self.second_result(payload);
+        self.guard(tag);
+        self.clobber(COUNTS);
+        Val {
+            kind: types.into(),
+            tag: types.only_tag().map_or(tag, |only| self.int(only.into())),
+            payload,
+            hold: Hold::Owned,
         }
     }
 

@@ -60,15 +60,16 @@ fn reverse_postorder(start: u32, count: usize, successors: &dyn Fn(u32) -> Vec<u
 }
 
 impl Order {
-    /// Covers what profiling has reached from the start of the range, within it. `None` if a loop has two ways in.
-    pub fn new(code: &'static Code, range: Range<u32>) -> Option<Self> {
+    /// Covers what profiling has reached from `start`, within the range. `None` if a loop has two ways in.
+    pub fn new(code: &'static Code, range: Range<u32>, start: u32) -> Option<Self> {
         let (feedback, count) = (&Hot::of(code).feedback, code.body.stored.instructions.len());
         let following = |index: u32| {
             let mut targets = successors(code, index);
+            targets.retain(|_| !crate::profile::leaves_frame(code.instruction(index)));
             targets.retain(|target| range.contains(target) && feedback.site(*target).is_reached);
             targets
         };
-        let (indices, ranks) = reverse_postorder(range.start, count, &following);
+        let (indices, ranks) = reverse_postorder(start, count, &following);
         let (mut predecessors, mut heads) = (vec![Vec::new(); count], Vec::new());
         for (from, to) in indices.iter().flat_map(|&from| following(from).into_iter().map(move |to| (from, to))) {
             predecessors[to as usize].push(from);
@@ -95,7 +96,7 @@ impl Order {
         }
         let following_nodes =
             |node: u32| following(node / 2).into_iter().map(|to| order.node_after(Some(node), to)).collect();
-        let (nodes, ranks) = reverse_postorder(order.node_after(None, range.start), count * 2, &following_nodes);
+        let (nodes, ranks) = reverse_postorder(order.node_after(None, start), count * 2, &following_nodes);
         Some(Self { nodes, ranks, loop_heads: heads.into_iter().map(|head| head * 2).collect(), ..order })
     }
 

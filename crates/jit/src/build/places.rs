@@ -160,6 +160,11 @@ impl Builder<'_> {
         let may_be_missing = element.types.contains(Types::UNDEFINED) || adds && self.is_wary();
         (likely.within(types) && (adds || !may_be_missing)).then_some(())?;
         let spot = self.dereference(spot, false)?;
+        if let Some(assigned) = self.assigned_array {
+            let container = self.fetch_direct(spot.location, types)?;
+            let is_same = self.compare(Comparison::Equal, container.payload, assigned);
+            self.guard_that(is_same, false);
+        }
         let cell = match key {
             Some(key) if !may_create && !may_be_missing => {
                 let array = self.unique_array(spot)?;
@@ -220,6 +225,10 @@ impl Builder<'_> {
                 let (cell, property) = self.static_property(class, name, writes)?;
                 Spot { property: Some(property), ..Spot::at(Location::Memory(cell), seen) }
             }
+            // It may be one of the first frame's own variables, of which much is assumed.
+            Base::Global(_) | Base::Superglobal(_) if !self.frames[0].is_exposed => {
+                Spot::at(Location::Memory(self.global(base)?), seen)
+            }
             Base::Cv(variable) => Spot::at(Location::Cell(self.variable(variable.0)), seen),
             _ if matches!(path.first(), Some(Step::Property(_))) => {
                 Spot::at(Location::Cell(self.operand_cell(Self::base_operand(base)?)?), seen)
@@ -234,7 +243,8 @@ impl Builder<'_> {
                 Step::Dim(key) => self.enter_element(spot, Some(key), found, adds)?,
                 Step::Append => adds.then(|| self.enter_element(spot, None, found, adds))??,
                 Step::Property(name) => {
-                    let is_declared = !found.types.is_empty() && !found.forms.contains(Forms::UNDECLARED);
+                    let is_declared =
+                        !found.types.is_empty() && !found.forms.intersects(Forms::IRREGULAR | Forms::MAGIC);
                     (is_declared && guess(self.known_types(spot.location), spot.seen) == Types::OBJECT).then_some(())?;
                     let mut object = self.fetch(spot.location, spot.seen, Types::OBJECT)?;
                     if object.kind.class.is_none() {
@@ -334,17 +344,14 @@ impl Builder<'_> {
         self.assign(result, spot, value, self.seen_operand(operand))
     }
 
-    /// A value that is read before a walk must not be an array that the walk changes.
-    fn is_apart_from(&self, value: Val, operand: Operand, place: &Place) -> bool {
-        let is_base = Self::base_operand(place.base) == Some(operand);
-        let changes_arrays = place.path.iter().any(|step| !matches!(step, Step::Property(_)));
-        !changes_arrays || !value.types().contains(Types::ARRAY) || !is_base && value.hold != Hold::Borrowed
-    }
-
     pub(super) fn assign_place(&mut self, result: Option<Tmp>, place: &Place, operand: Operand) -> Option<()> {
-        let value = self.read_any(operand).filter(|&value| self.is_apart_from(value, operand, place))?;
-        let spot = self.walk_to(place.base, &place.path, Use::Assign, true)?;
-        self.assign(result, spot, value, self.seen_operand(operand))
+        let value = self.read_any(operand)?;
+        // The value is read first, and so must not be an array that the walk changes in place.
+        let is_uncounted = value.hold == Hold::Borrowed || Self::base_operand(place.base) == Some(operand);
+        self.assigned_array = (is_uncounted && value.types().contains(Types::ARRAY)).then_some(value.payload);
+        let spot = self.walk_to(place.base, &place.path, Use::Assign, true);
+        self.assigned_array = None;
+        self.assign(result, spot?, value, self.seen_operand(operand))
     }
 
     pub(super) fn add_element(&mut self, array: Tmp, key: Option<Operand>, operand: Operand) -> Option<()> {
@@ -433,10 +440,20 @@ impl Builder<'_> {
 
     /// A reference to a typed property must know that, so only the executor makes those.
     pub(super) fn reference_to(&mut self, place: &Place) -> Option<Val> {
-        matches!((place.base, place.path.last()), (Base::Cv(_), None) | (_, Some(Step::Dim(_)))).then_some(())?;
-        let spot = self.walk_to(place.base, &place.path, Use::Modify, true)?;
+        let seen = self.seen_base(place.base);
+        let spot = match place.path.is_empty().then(|| self.global(place.base)).flatten() {
+            Some(global) if !seen.forms.contains(Forms::DIRECT) => Spot::at(Location::Memory(global), seen),
+            _ if place.path.last() == Some(&Step::Append) => return None,
+            _ => self.walk_to(place.base, &place.path, Use::Modify, true)?,
+        };
         if self.holds_reference(spot.location, spot.seen) == Some(true) {
             return self.fetch_direct(spot.location, Types::REFERENCE);
+        }
+        let is_free = spot.hint().is_none()
+            && !(self.frames[0].is_exposed && matches!(place.base, Base::Global(_) | Base::Superglobal(_)));
+        is_free.then_some(())?;
+        if spot.property.is_some() {
+            self.fetch_direct(spot.location, Types::UNDEFINED.complement())?;
         }
         let address = self.open_for_change(spot.location);
         let payload = self.call(routines::make_reference as *const (), &[address]);

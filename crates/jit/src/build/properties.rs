@@ -7,12 +7,13 @@ use opline_vm::tier::{self, Use};
 
 use super::Builder;
 use super::classes::CalledClass;
-use super::emit::{IMMUTABLE, PROPERTIES, STATICS, property_region};
+use super::emit::{ELEMENTS, IMMUTABLE, PROPERTIES, STATICS, property_region};
 use super::operands::{Memory, guess};
 use super::state::{Hold, Val};
 use crate::class_table::Question;
 use crate::feedback::{Forms, Seen, Subject};
 use crate::ir::{Arithmetic, V};
+use crate::routines;
 use crate::types::Types;
 
 impl Builder<'_> {
@@ -60,11 +61,22 @@ impl Builder<'_> {
         step: usize,
         quiet: bool,
     ) -> Option<Val> {
-        let (name, mut found) = (self.literal_name(name)?, self.seen(Subject::Step(step)));
-        (guess(object.types(), seen) == Types::OBJECT
-            && !found.types.is_empty()
-            && !found.forms.contains(Forms::UNDECLARED))
-        .then_some(())?;
+        let mut found = self.seen(Subject::Step(step));
+        (!found.types.is_empty() && !found.forms.contains(Forms::MAGIC)).then_some(())?;
+        let is_regular = guess(object.types(), seen) == Types::OBJECT && !found.forms.contains(Forms::IRREGULAR);
+        let Some(name) = self.literal_name(name).filter(|_| is_regular) else {
+            let (name, scope) = (self.read(name, Types::STRING)?, self.function().scope);
+            let scope = self.address(scope.map_or(std::ptr::null(), std::ptr::from_ref));
+            let arguments = [self.engine_address(), self.word(object), object.tag, name.payload, scope];
+            let base = self.call(routines::find_property as *const (), &arguments);
+            self.guard(base);
+            return self.fetch_stored(
+                Memory { base, offset: 0, regions: PROPERTIES | ELEMENTS },
+                found,
+                Types::VALUE.into(),
+                quiet,
+            );
+        };
         let object = self.narrow(object, Types::OBJECT)?;
         let (cell, declared) = match self.find_property(object, seen, name, Use::Read) {
             Some((cell, property)) => (cell, self.declared_kind(property.hint.as_ref())),
@@ -125,6 +137,9 @@ impl Builder<'_> {
     }
 
     pub(super) fn read_base(&mut self, base: Base, quiet: bool) -> Option<Val> {
+        if let Some(cell) = self.global(base) {
+            return self.fetch_stored(cell, self.seen(Subject::Static), Types::VALUE.into(), quiet);
+        }
         let Base::Static { class, name } = base else {
             let operand = Self::base_operand(base)?;
             return if quiet { self.read_quietly(operand) } else { self.read_any(operand) };

@@ -113,8 +113,8 @@ pub enum Target {
     Found(V),
     /// A closure of this function, with the address of its captures.
     Closure(&'static Function, V),
-    /// The header is complete, and owns the closure.
-    AnyClosure,
+    /// Any function that takes values. The header is written, and owns what it holds.
+    Begun,
     /// The executor began it, and will make it.
     Foreign,
 }

@@ -34,6 +34,7 @@ pub struct Activation {
     /// Where an inlined frame has returned, with the result in the scratch cell.
     pub returns: Vec<Edge>,
     range: Range<u32>,
+    start: u32,
     order: Rc<Order>,
     node: Option<u32>,
     /// Tells this from every other inlining of the same code.
@@ -88,10 +89,16 @@ impl Builder<'_> {
     }
 
     /// Prepares to build a body. `None` if it cannot be.
-    pub(super) fn activation(&mut self, code: &'static Code, range: Range<u32>, base: usize) -> Option<Activation> {
+    pub(super) fn activation(
+        &mut self,
+        code: &'static Code,
+        range: Range<u32>,
+        start: u32,
+        base: usize,
+    ) -> Option<Activation> {
         let address = std::ptr::from_ref(code) as usize;
-        let order = self.lessons.orders.entry((address, range.start));
-        let order = order.or_insert_with(|| Order::new(code, range.clone()).map(Rc::new)).clone()?;
+        let order = self.lessons.orders.entry((address, start));
+        let order = order.or_insert_with(|| Order::new(code, range.clone(), start).map(Rc::new)).clone()?;
         let caller = self.frames.last().map(|caller| (caller.identity, caller.node));
         Some(Activation {
             code,
@@ -102,6 +109,7 @@ impl Builder<'_> {
             is_exposed: super::frames::is_exposed(code),
             returns: Vec::new(),
             range,
+            start,
             order,
             node: None,
             identity: foldhash::quality::FixedState::default().hash_one((caller, address)),
@@ -117,7 +125,7 @@ impl Builder<'_> {
     /// Builds the innermost frame's body.
     pub(super) fn walk(&mut self) {
         let order = self.frame().order.clone();
-        self.goto(self.frame().range.start);
+        self.goto(self.frame().start);
         for &node in &order.nodes {
             let Some(edges) = self.frame_mut().waiting.remove(&node) else { continue };
             self.join(edges);
@@ -192,7 +200,8 @@ impl Builder<'_> {
         let instruction = self.code().instruction(index);
         self.find_consumed();
         let ends_frame = crate::profile::leaves_frame(instruction);
-        if ends_frame && self.frames.len() == 1 && self.entry != Entry::Call {
+        let is_yield = matches!((instruction, self.entry), (Instruction::Yield { .. }, Entry::Resume(_)));
+        if ends_frame && self.frames.len() == 1 && self.entry != Entry::Call && !is_yield {
             return self.leave(Reason::Planned(index));
         }
         if self.caution() == Caution::Generic || self.fast_path(instruction).is_none() {
@@ -265,6 +274,15 @@ impl Builder<'_> {
             I::AddElement { array, key, value } => self.add_element(array.0, key, value),
             I::IterateStart { by_reference: false, result, subject } => self.iterate_start(result, subject),
             I::IterateNext { iterator, value, key, target } => self.iterate_next(iterator.0, value, key, target),
+
+            I::Yield { result, value, key } => self.yield_value(result, value, key),
+            I::AssignRef { .. }
+            | I::BindStatic { .. }
+            | I::EndFinally { .. }
+            | I::BeginSilence { .. }
+            | I::EndSilence { .. }
+            | I::SkipAssertion { .. }
+            | I::FetchMagic { .. } => self.bookkeeping(instruction),
 
             I::Call { result, .. } => self.make_call(result),
             I::VerifyReturn { result, value } => self.verify_return(value).and_then(|value| self.give(result, value)),

@@ -15,15 +15,24 @@ pub struct Spread {
 
 impl Engine {
     /// Calls with positional arguments. The result is never a reference.
-    #[inline]
+    #[inline(never)]
     pub fn call<const N: usize>(&mut self, callee: &Callee, mut arguments: [Value; N]) -> PhpResult<Value> {
-        self.call_with(callee, &mut arguments)
+        match self.native_window(callee, &arguments) {
+            Some(frame) => {
+                // SAFETY: the frame is for this call, which leaves the arguments with nothing to release.
+                unsafe { self.call_native(frame, callee, &mut *std::mem::ManuallyDrop::new(arguments)) }
+            }
+            None => self.invoke(callee, &mut arguments, None, FrameFlags::DYNAMIC),
+        }
     }
 
     /// Like [`Self::call`]. It takes the arguments out of the slice.
-    #[inline]
     pub fn call_with(&mut self, callee: &Callee, arguments: &mut [Value]) -> PhpResult<Value> {
-        self.invoke(callee, arguments, None, FrameFlags::DYNAMIC)
+        match self.native_window(callee, arguments) {
+            // SAFETY: the frame is for this call.
+            Some(frame) => unsafe { self.call_native(frame, callee, arguments) },
+            None => self.invoke(callee, arguments, None, FrameFlags::DYNAMIC),
+        }
     }
 
     /// Calls a method whatever its visibility.
@@ -200,21 +209,10 @@ impl Engine {
             // SAFETY: the frame has room for the arguments, and the callee outlives it, so the header only borrows.
             unsafe {
                 let header = frame.header();
-                (*header).flags = flags | segment | FrameFlags::ENTRY;
-                (*header).function = function;
+                (*header).flags = frame.borrow_callee(callee) | flags | segment | FrameFlags::ENTRY;
                 (*header).caller = engine.frame;
                 (*header).argument_count = arguments.len() as u32;
-                match &callee.this {
-                    Some(this) => {
-                        (*header).flags |= FrameFlags::HAS_THIS;
-                        frame.set_this(this.address());
-                    }
-                    None => frame.set_called_class(callee.called_class),
-                }
-                if let Some(closure) = &callee.closure {
-                    (*header).flags |= FrameFlags::CLOSURE;
-                    (*header).closure = std::mem::ManuallyDrop::new(closure.clone()).address();
-                }
+                std::mem::forget(callee.closure.clone());
                 for (argument, index) in arguments.iter_mut().zip(0..) {
                     frame.cell(index).write(argument.take());
                 }

@@ -23,7 +23,6 @@ impl Frame {
         };
         function.is_builtin()
             && function.scope.is_none()
-            && !self.has(FrameFlags::ENTRY)
             && Intrinsic::of(&function.name, self.argument_count() as usize).is_some()
             && self.caller().and_then(is_written_plainly) == Some(true)
     }

@@ -14,6 +14,7 @@ use opline_runtime::{
 };
 
 use super::{Executor, Next};
+use crate::generator::Generator;
 
 /// # Safety
 /// The cell holds an iterator.
@@ -121,7 +122,7 @@ impl Executor<'_> {
         value: Destination,
         key: Option<Destination>,
     ) -> PhpResult<bool> {
-        let Some((found_key, found)) = self.advance(self.result_cell(Some(iterator)), key.is_some())? else {
+        let Some((found_key, found)) = self.advance(iterator, key.is_some())? else {
             return Ok(false);
         };
         match value {
@@ -140,7 +141,9 @@ impl Executor<'_> {
     }
 
     /// The next key and value. The value is a reference exactly when the walk is by reference.
-    fn advance(&mut self, cell: *mut Value, wants_key: bool) -> PhpResult<Option<(Value, Value)>> {
+    #[inline(always)]
+    pub fn advance(&mut self, iterator: Tmp, wants_key: bool) -> PhpResult<Option<(Value, Value)>> {
+        let cell = self.result_cell(Some(iterator));
         // SAFETY: the verifier proved that the cell holds an iterator, which nothing else can reach.
         let (iterator, position) = unsafe { (&*cell, walk_position(cell)) };
         match iterator.view() {
@@ -152,6 +155,10 @@ impl Executor<'_> {
             View::Object(holder) => {
                 // SAFETY: an iterator that is an object was made above.
                 let walk = unsafe { &*holder.payload_unchecked::<ObjectWalk>() };
+                if let Some(generator) = &walk.generator {
+                    // SAFETY: the field holds only generators.
+                    return unsafe { Generator::of(generator) }.advance(self.engine, walk.has_started.replace(true));
+                }
                 if walk.has_started.replace(true) {
                     walk.iteration.next(self.engine)?;
                 }

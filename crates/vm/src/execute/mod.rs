@@ -427,7 +427,7 @@ fn presence(empty: bool) -> Presence {
 }
 
 /// Ends `@`, unless the program has set a level of its own meanwhile.
-pub(crate) fn restore_error_level(engine: &mut Engine, saved: &Value) {
+pub fn restore_error_level(engine: &mut Engine, saved: &Value) {
     let is_silent = |level: i64| level & !Level::FATAL.0 == 0;
     if let Some(level) = saved.as_int().filter(|&level| is_silent(engine.core.error_reporting) && !is_silent(level)) {
         engine.core.error_reporting = level;

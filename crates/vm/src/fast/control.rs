@@ -123,14 +123,11 @@ unsafe fn advance_generator<const V: Kind, const K: Kind>(
     value_cell: *mut Value,
     key_cell: *mut Value,
 ) -> opline_runtime::PhpResult<bool> {
-    if has_started {
-        generator.resume(engine, Ok(Value::NULL))?;
-    }
-    let Some((key, value)) = generator.element(engine)? else { return Ok(false) };
+    let Some((key, value)) = generator.advance(engine, has_started)? else { return Ok(false) };
     // The generator may have made either variable a reference, if it is a global.
     let target =
         |cell: *mut Value, kind: Kind| if kind == CV { writable(cell).map_or(cell, std::ptr::from_mut) } else { cell };
-    deliver::<V>(target(value_cell, V), value.into_dereferenced());
+    deliver::<V>(target(value_cell, V), value);
     if K != NO_KEY {
         deliver::<K>(target(key_cell, K), key);
     }

@@ -11,10 +11,15 @@ use super::{CONST, Kind, TMP, dereference, handler, need};
 const UNCHECKED_BYTES: usize = 1 << 20;
 pub const MOST_PARTS: usize = 16;
 
-/// The bytes of a string or an int.
+/// The bytes of a value that converts with no setting and no warning.
 #[inline(always)]
 fn bytes<'a>(value: &'a Value, digits: &'a mut itoa::Buffer) -> Option<&'a [u8]> {
-    value.as_string().map(Str::as_bytes).or_else(|| value.as_int().map(|int| digits.format(int).as_bytes()))
+    value.as_string().map(Str::as_bytes).or_else(|| match value.tag() {
+        tag::INT => Some(digits.format(value.payload() as i64).as_bytes()),
+        tag::NULL | tag::FALSE => Some(b""),
+        tag::TRUE => Some(b"1"),
+        _ => None,
+    })
 }
 
 #[inline(always)]

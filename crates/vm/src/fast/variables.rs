@@ -2,7 +2,7 @@
 
 use opline_runtime::Value;
 
-use super::{CV, Kind, TMP, handler, need, require, writable};
+use super::{CONST, CV, Kind, TMP, handler, need, require, writable};
 
 handler! {
     pub(crate) fn copy<A: Kind, R: Kind>(at) {
@@ -39,6 +39,16 @@ handler! {
     /// Gives a reference to the cell `a`, which is no typed property.
     pub(crate) fn make_reference<A: Kind>(at) {
         let reference = Value::from((*at.cell::<A>(at.pc.a)).make_reference());
+        at.give::<TMP>(reference)
+    }
+
+    /// Gives a reference to the global that is named by `a`. One more than its number is cached in `x`.
+    pub(crate) fn global_reference(at) {
+        if at.pc.x.get() == 0 {
+            let name = need!(at, (*at.cell::<CONST>(at.pc.a)).as_string());
+            at.pc.x.set(need!(at, at.engine.globals.number_of(name)) + 1);
+        }
+        let reference = Value::from((*at.engine.globals.numbered_cell(at.pc.x.get() - 1)).make_reference());
         at.give::<TMP>(reference)
     }
 

@@ -12,13 +12,13 @@ use opline_runtime::{
 };
 use opline_runtime::{Unwinding, Value, ValueCell, heap};
 
-use crate::code::{Code, Resume};
-use crate::dispatch::{dispatch, interpret};
+use crate::code::Code;
+use crate::dispatch::{dispatch, resume_at};
 use crate::machine::Machine;
 use crate::unwind::{Point, unwind};
 
 /// Room after the frame, so that small calls need no new segment.
-const SPARE_BYTES: usize = 256;
+pub const SPARE_BYTES: usize = 256;
 /// Deeper `yield from` chains leave their middle out of stack traces, so that resuming takes constant time.
 const MOST_LINKED_FRAMES: usize = 64;
 
@@ -133,10 +133,7 @@ impl Generator {
                 if !self.receiver.get().is_null() {
                     self.receiver.get().write(sent);
                 }
-                let next = frame.position() + 1;
-                Code::of(frame.function())
-                    .op_at(next)
-                    .map_or_else(|| interpret(engine, frame, next, true), |pc| Resume::at(frame, pc))
+                resume_at(engine, frame, frame.position() + 1)
             }
             Err(Thrown) => unwind(engine, frame, Self::suspension(frame)),
         };
@@ -344,6 +341,15 @@ impl Generator {
         let result = self.resume(engine, Ok(Value::NULL));
         self.is_at_first_yield.set(true);
         result
+    }
+
+    /// The next key and value for a `foreach` by value.
+    #[inline(always)]
+    pub fn advance(&self, engine: &mut Engine, has_started: bool) -> PhpResult<Option<(Value, Value)>> {
+        if has_started {
+            self.resume(engine, Ok(Value::NULL))?;
+        }
+        Ok(self.element(engine)?.map(|(key, value)| (key, value.into_dereferenced())))
     }
 
     /// The current key and value; `None` once it has finished.

@@ -195,7 +195,11 @@ impl<'a> Lowerer<'a> {
                 .copy_from_nonoverlapping(self.body.literals.as_ptr(), self.body.literals.len())
         };
         block[self.first_op..].iter_mut().zip(self.ops).for_each(|(room, op)| *room = MaybeUninit::new(op));
+        let is_generator = self.function.declared.flags.contains(opline_runtime::FunctionFlags::GENERATOR);
+        let threshold = crate::machine::Machine::of(self.engine).tier.get().map_or(u32::MAX, |tier| tier.threshold());
+        let resumption = |_| crate::tier::Resumption { countdown: threshold.into(), native: None.into() };
         Code {
+            resumptions: (0..if is_generator { self.starts.len() } else { 0 }).map(resumption).collect(),
             function: self.function,
             body: self.body,
             block,

@@ -184,6 +184,9 @@ impl Lowerer<'_> {
 
     /// A property may be typed, and then a reference to it must know that, so only the executor makes those.
     pub(super) fn make_reference(&mut self, place: &opline_bytecode::Place, target: Place) -> Option<()> {
+        if let (Base::Global(name @ Operand::Const(_)), []) = (place.base, &place.path[..]) {
+            return self.emit(Some(variables::global_reference), [self.operand(name)?, Place::NONE, target]).map(drop);
+        }
         let is_on_this_itself = place.base == Base::This && !matches!(place.path.first(), Some(Step::Property(_)));
         (matches!((place.base, place.path.last()), (Base::Cv(_), None) | (_, Some(Step::Dim(_))))
             && !is_on_this_itself)
