@@ -11,7 +11,7 @@ use opline_vm::tier::{self, Use};
 
 use crate::routines::is_plain_callee;
 
-pub const INDEX_BITS: u32 = 6;
+pub const INDEX_BITS: u32 = 7;
 pub const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 type Scope = Option<&'static Class>;

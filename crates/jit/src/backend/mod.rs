@@ -20,8 +20,9 @@ pub struct Backend {
 }
 
 impl Backend {
-    /// `None` on a processor that Cranelift does not support.
+    /// `None` on any processor but x86-64, since others need their instruction caches flushed.
     pub fn new() -> Option<Self> {
+        cfg!(target_arch = "x86_64").then_some(())?;
         let mut flags = settings::builder();
         flags.set("opt_level", "speed").ok()?;
         flags.set("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }).ok()?;
