@@ -15,6 +15,7 @@ pub static EXTENSIONS: &[&Extension] = &[
     &opline_ext_json::EXTENSION,
     &opline_ext_math::EXTENSION,
     &opline_ext_pcre::EXTENSION,
+    &opline_ext_pdo::EXTENSION,
     &opline_ext_random::EXTENSION,
     &opline_ext_reflection::EXTENSION,
     &opline_ext_spl::EXTENSION,
