@@ -33,13 +33,17 @@ fn variables() -> Array {
 
 fn superglobal(engine: &mut Engine, name: &Str) -> Option<Value> {
     match name.as_bytes() {
-        b"_ENV" => Some(variables().into()),
-        b"_REQUEST" => Some(Array::new().into()),
+        b"_ENV" if engine.setting("variables_order")?.to_ascii_uppercase().contains(&b'E') => Some(variables().into()),
+        b"_ENV" | b"_REQUEST" => Some(Array::new().into()),
         b"_SERVER" => {
             let Invocation { arguments, started } = engine.state();
             let (mut server, started) = (variables(), started.as_ref()?.duration_since(SystemTime::UNIX_EPOCH).ok()?);
-            for name in ["PHP_SELF", "SCRIPT_NAME", "SCRIPT_FILENAME", "PATH_TRANSLATED"] {
-                server.set_named(name, arguments.get(0)?);
+            let script = arguments.get(0)?.as_string()?;
+            let file = if **script == *b"Standard input code" { &Str::empty() } else { script };
+            for (name, value) in
+                [("PHP_SELF", script), ("SCRIPT_NAME", script), ("SCRIPT_FILENAME", file), ("PATH_TRANSLATED", file)]
+            {
+                server.set_named(name, value);
             }
             server.set_named("DOCUMENT_ROOT", "");
             server.set_named("REQUEST_TIME", started.as_secs() as i64);

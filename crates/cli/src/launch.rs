@@ -14,7 +14,7 @@ use opline_runtime::errors::Report;
 use opline_runtime::{Array, CompileOptions, Compiler, Engine, Mount, Str, text};
 use opline_vm::Program;
 
-use crate::Options;
+use crate::{Options, Subject, configuration};
 
 /// Why a command could not do its job: one line, and an exit status.
 pub struct Failure {
@@ -84,47 +84,28 @@ fn mount(engine: &mut Engine, path: &Path) -> Result<Program, Failure> {
     Ok(Program::Stored { path: script, entry })
 }
 
-/// A `-d` value as php.ini would read it: quoted text, a keyword, or constants joined by bitwise operators.
-fn setting_value(engine: &mut Engine, written: &[u8]) -> Vec<u8> {
-    if let [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] = written {
-        return inner.to_vec();
-    }
-    match written.to_ascii_lowercase().as_slice() {
-        b"on" | b"yes" | b"true" => return "1".into(),
-        b"off" | b"no" | b"false" | b"none" | b"null" => return Vec::new(),
-        _ => {}
-    }
-    let mut total = Some(0);
-    let mut operator = b'|';
-    for term in written.split_inclusive(|byte| b"|&^".contains(byte)) {
-        let (term, next) =
-            term.split_last().filter(|(last, _)| b"|&^".contains(last)).map_or((term, 0), |(last, term)| (term, *last));
-        let name = term.trim_ascii().strip_prefix(b"~").unwrap_or(term).trim_ascii();
-        let constant = name.starts_with(b"E_").then(|| engine.find_constant(name).ok()??.value.as_int()).flatten();
-        let value =
-            constant.or_else(|| std::str::from_utf8(name).ok()?.parse().ok().filter(|_| name.len() < written.len()));
-        let value = value.map(|value: i64| if term.trim_ascii().starts_with(b"~") { !value } else { value });
-        total = total.zip(value).map(|(total, value)| match operator {
-            b'|' => total | value,
-            b'&' => total & value,
-            _ => total ^ value,
-        });
-        operator = next;
-    }
-    total.filter(|_| !written.is_empty()).map_or_else(|| written.to_vec(), |total| text![total])
+fn new_engine() -> &'static mut Engine {
+    // SAFETY: this is the process's only engine, and it is never dropped: exiting frees nothing.
+    Box::leak(unsafe { opline_vm::new_engine(crate::extensions::EXTENSIONS) })
+}
+
+/// For `-i`, `-m` and `--ini`.
+pub fn describe(options: &Options, subject: Subject) -> ExitCode {
+    let engine = new_engine();
+    configuration::apply(engine, options);
+    let described = configuration::describe(engine, subject);
+    ExitCode::from(engine.shut_down(described) as u8)
 }
 
 impl Launch {
     /// Runs the program and returns its exit status.
     pub fn run(self, options: &Options, script: Script) -> Result<ExitCode, Failure> {
-        // SAFETY: this is the process's only engine, and it is never dropped: exiting frees nothing.
-        let engine = Box::leak(unsafe { opline_vm::new_engine(crate::extensions::EXTENSIONS) });
+        let engine = new_engine();
         engine.compiler = self.compiler;
         engine.errors.rich_display = self.rich_display;
-        for (name, value) in &options.settings {
-            let value = setting_value(engine, value);
-            engine.configure(name, &value);
-        }
+        configuration::apply(engine, options);
+        let started = configuration::start_output(engine);
+        engine.report_uncaught(started);
         let name = options.file.as_deref().unwrap_or("Standard input code".as_ref());
         let arguments = std::iter::once(name).chain(options.arguments.iter().map(AsRef::as_ref));
         crate::environment::install(engine, arguments.map(OsStr::as_encoded_bytes).collect::<Array>());

@@ -3,11 +3,12 @@
 //! Invariant: this library is all that `opline-vm` runs, so it calls no parser or compiler. What does lives in the
 //! `opline` program's own modules.
 
+mod configuration;
 mod environment;
 mod extensions;
 mod generated;
 mod launch;
 mod options;
 
-pub use launch::{Failure, Launch, Script, open_image};
-pub use options::{Options, parse_setting};
+pub use launch::{Failure, Launch, Script, describe, open_image};
+pub use options::{Options, Subject, Task, parse_setting};

@@ -101,7 +101,7 @@ pub(crate) fn quoted_printable_encode(mut string: &[u8]) -> Vec<u8> {
     out
 }
 
-pub(crate) fn quoted_printable_decode(string: &[u8]) -> Vec<u8> {
+pub fn quoted_printable_decode(string: &[u8]) -> Vec<u8> {
     let mut rest = crate::until_nul(string);
     let mut out = Vec::with_capacity(rest.len());
     while let Some(&byte) = rest.split_off_first() {
@@ -120,7 +120,7 @@ pub(crate) fn quoted_printable_decode(string: &[u8]) -> Vec<u8> {
     out
 }
 
-pub(crate) fn convert_uuencode(string: &[u8]) -> Vec<u8> {
+pub fn convert_uuencode(string: &[u8]) -> Vec<u8> {
     let symbol = |bits: u32| if bits & 63 == 0 { b'`' } else { (bits & 63) as u8 + b' ' };
     let mut out = Vec::new();
     for line in string.chunks(45).chain([&b""[..]]) {

@@ -1,7 +1,7 @@
 //! Escaping for HTML and XML, and back.
 
 mod charset;
-mod entities;
+pub(crate) mod entities;
 
 use opline_runtime::{Array, Engine, Level, PhpResult, Str, text};
 

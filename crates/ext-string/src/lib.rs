@@ -33,7 +33,8 @@ mod url;
 
 use opline_runtime::builtin::Extension;
 
-pub use encoding::{base64_decode, base64_encode, bin2hex};
+pub use encoding::{base64_decode, base64_encode, bin2hex, convert_uuencode, quoted_printable_decode};
+pub use html::entities::{html4_entity_name, html4_entity_point};
 pub use printf::{FormatArguments, format};
 pub use query::parse_query;
 pub use scan::scan;

@@ -193,6 +193,7 @@ impl Drop for Engine {
         self.errors = ErrorState::default();
         self.globals = SymbolTable::default();
         self.output.buffers.clear();
+        self.output.before_start = None;
         self.classes = ClassTable::default();
         self.constants.clear();
         self.shutdown_functions.clear();

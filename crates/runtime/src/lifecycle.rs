@@ -184,7 +184,7 @@ impl Engine {
         if self.destroy_objects().is_none() {
             self.abandon_destructors();
         }
-        let ended = self.end_all_buffers();
+        let ended = self.end_all_buffers().and_then(|()| self.announce_output());
         self.report_uncaught(ended);
         self.output.buffers.clear();
         for shut_down in self.extensions.iter().filter_map(|extension| extension.shut_down) {

@@ -42,6 +42,8 @@ pub struct Output {
     printed_by_handler: Vec<u8>,
     /// Where the first byte that left the buffers was printed.
     pub started_at: Option<(Str, u32)>,
+    /// Called just before that.
+    pub before_start: Option<Callee>,
     pub sink: Box<dyn Write>,
     pending: Vec<u8>,
     flush_bytes: usize,
@@ -57,6 +59,7 @@ impl Default for Output {
             in_handler: false,
             printed_by_handler: Vec::new(),
             started_at: None,
+            before_start: None,
             sink,
             pending: Vec::new(),
             flush_bytes,
@@ -92,6 +95,7 @@ impl Engine {
     pub fn write_at_level(&mut self, level: usize, bytes: &[u8]) -> PhpResult<()> {
         let Some(buffer) = level.checked_sub(1).and_then(|index| self.output.buffers.get_mut(index)) else {
             if self.output.started_at.is_none() && !bytes.is_empty() {
+                self.announce_output()?;
                 self.output.started_at = Some(self.location());
             }
             return self.write_stdout(bytes);
@@ -102,6 +106,11 @@ impl Engine {
             return self.flush_buffer(level - 1, OutputPhase::WRITE);
         }
         self.reserve_memory(length)
+    }
+
+    /// Calls the function that waits for headers to be sent, once.
+    pub(crate) fn announce_output(&mut self) -> PhpResult<()> {
+        self.output.before_start.take().map_or(Ok(()), |callback| self.call(&callback, []).map(drop))
     }
 
     /// Writes past the output buffers, as `php://stdout` does. A closed pipe ends the program, as in PHP.

@@ -37,12 +37,21 @@ struct Reusable(NameMap<(Vec<u8>, &'static Unit)>);
 pub fn run_program(engine: &mut Engine, program: Program) -> i32 {
     let (Program::Source { path, .. } | Program::Stored { path, .. }) = &program;
     engine.included_files.insert(path.clone(), ());
-    let unit = match program {
-        Program::Source { path, text, options } => compile(engine, path, &text, options),
-        Program::Stored { path, entry } => load_stored(engine, path, entry),
+    let result = run_with_companions(engine, program);
+    engine.shut_down(result)
+}
+
+fn run_with_companions(engine: &mut Engine, program: Program) -> PhpResult<()> {
+    let companion = |engine: &mut Engine, setting| {
+        engine.changed_setting(setting).map(|name| include(engine, IncludeKind::Require, &name)).transpose()
     };
-    let result = unit.and_then(|unit| run_script(engine, unit, None));
-    engine.shut_down(result.map(drop))
+    companion(engine, "auto_prepend_file")?;
+    let unit = match program {
+        Program::Source { path, text, options } => compile(engine, path, &text, options)?,
+        Program::Stored { path, entry } => load_stored(engine, path, entry)?,
+    };
+    run_script(engine, unit, None)?;
+    companion(engine, "auto_append_file").map(drop)
 }
 
 fn compile(engine: &mut Engine, path: Str, source: &[u8], options: CompileOptions) -> PhpResult<&'static Unit> {

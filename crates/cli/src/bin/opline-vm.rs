@@ -2,20 +2,22 @@
 
 use std::process::ExitCode;
 
-use opline::{Failure, Launch, Options, Script};
+use opline::{Failure, Launch, Options, Script, Task};
 
 const USAGE: &str = "usage: opline-vm [-n] [-d name=value] APP.opc [ARGS]";
 
 fn run() -> Result<ExitCode, Failure> {
     let options = Options::parse(std::env::args_os().skip(1))?;
-    if options.help || options.version {
-        println!("{}", if options.help { USAGE } else { concat!("opline-vm ", env!("CARGO_PKG_VERSION")) });
-        return Ok(ExitCode::SUCCESS);
+    match options.task {
+        Task::Help => println!("{USAGE}"),
+        Task::Version => println!("opline-vm {}", env!("CARGO_PKG_VERSION")),
+        Task::Describe(subject) => return Ok(opline::describe(&options, subject)),
+        Task::Run if options.file.is_some() && options.code.is_none() => {
+            return Launch::default().run(&options, Script::Stored);
+        }
+        Task::Run | Task::Lint => return Err(Failure::usage(USAGE)),
     }
-    if options.file.is_none() || options.code.is_some() || options.lint {
-        return Err(Failure::usage(USAGE));
-    }
-    Launch::default().run(&options, Script::Stored)
+    Ok(ExitCode::SUCCESS)
 }
 
 fn main() -> ExitCode {

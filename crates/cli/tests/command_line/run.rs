@@ -1,4 +1,4 @@
-use crate::{OPLINE, Project, VM};
+use crate::{OPLINE, Outcome, Project, VM};
 
 #[test]
 fn files_run_as_people_save_them() {
@@ -40,4 +40,45 @@ fn flags_end_at_the_script() {
     let project = Project::with(&[("a.php", "<?php echo implode('|', $argv), ' ', ini_get('precision');")]);
     project.run(OPLINE, &["-n", "-dprecision=5", "a.php", "-d", "x y"]).prints("a.php|-d|x y 5");
     project.run(OPLINE, &["run", "-f", "a.php", "--", "-v"]).prints("a.php|-v 14");
+}
+
+#[test]
+fn ini_files_come_before_flags() {
+    let project = Project::with(&[
+        ("etc/php.ini", "precision = 5\nerror_reporting = E_ALL & ~E_NOTICE\nmemory_limit = 64M ; enough\n"),
+        ("more/10-limit.ini", "memory_limit = 32M\nauto_prepend_file = first.php"),
+        ("first.php", "<?php $first = 'first';"),
+        (
+            "a.php",
+            "<?php echo $first ?? '-', ' ', ini_get('precision'), ' ', error_reporting(), ' ', ini_get('memory_limit');",
+        ),
+    ]);
+    let run = |flags: &[&str]| {
+        Outcome::of(project.command(OPLINE, flags).arg("a.php").env("PHPRC", "etc").env("PHP_INI_SCAN_DIR", "more"))
+    };
+    run(&[]).prints("first 5 30711 32M");
+    run(&["--define=precision=7"]).prints("first 7 30711 32M");
+    run(&["-qn"]).prints("- 14 30719 128M");
+    run(&["-nc", "etc/php.ini"]).prints("- 5 30711 64M");
+}
+
+#[test]
+fn a_script_on_standard_input_can_start_its_own_binary() {
+    let project = Project::with(&[(
+        "in",
+        "<?php passthru(escapeshellarg(PHP_BINARY) . ' -r \"exit(3);\"', $status); echo $argv[1], $status;",
+    )]);
+    let input = std::fs::File::open(project.path("in")).unwrap();
+    Outcome::of(project.command(OPLINE, &["--", "status "]).stdin(input)).prints("status 3");
+}
+
+#[test]
+fn linting_prints_what_php_does_for_each_file() {
+    let project = Project::with(&[("bad.php", "<?php 1 +;"), ("good.php", "<?php exit(9);")]);
+    let outcome = project.run(OPLINE, &["-l", "bad.php", "good.php"]);
+    let error = "\nParse error: syntax error, unexpected token \";\" in bad.php on line 1\nErrors parsing bad.php\n";
+    assert_eq!(
+        (outcome.text(), outcome.status),
+        (format!("{error}No syntax errors detected in good.php\n"), Some(255))
+    );
 }

@@ -229,7 +229,7 @@ pub(crate) fn stream_filter_remove(engine: &mut Engine, filter: &Resource) -> Ph
         stream.filters[side as usize].extend(later);
         match verdict? {
             Verdict::Pass(output) if !output.is_empty() => {
-                drop(stream.run_filters(engine, side, first, &output.concat(), Flush::No)?)
+                _ = stream.run_filters(engine, side, first, &output.concat(), Flush::No)?
             }
             Verdict::Fail => {
                 stream.filters[side as usize].insert(first, link);

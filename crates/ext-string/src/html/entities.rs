@@ -36,3 +36,11 @@ fn read(is_html5: bool) -> Entities {
     }
     entities
 }
+
+pub fn html4_entity_name(point: u32) -> Option<&'static str> {
+    HTML4.by_codes.get(&(point, 0)).copied()
+}
+
+pub fn html4_entity_point(name: &[u8]) -> Option<u32> {
+    HTML4.by_name.get(name).map(|codes| codes.0)
+}

@@ -1,11 +1,11 @@
 //! `opline [php's flags] FILE [ARGS]`
 
 use std::ffi::OsString;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::os::unix::ffi::OsStringExt;
 use std::process::ExitCode;
 
-use opline::{Failure, Launch, Options, Script};
+use opline::{Failure, Launch, Options, Script, Task};
 use opline_bytecode::Unit;
 use opline_diagnostics::{Severity, printable};
 use opline_runtime::{CompileFailure, CompileOptions, Compiler};
@@ -20,8 +20,10 @@ usage: opline [run] [FLAGS] FILE [ARGS]     run PHP source or a bytecode file
 flags: -d name=value   change a setting
        -r CODE         run code without <?php
        -f FILE         the script; without one, standard input is read
-       -l              only check the syntax
-       -n, -q          accepted as by php
+       -l FILE...      only check the syntax
+  -c PATH         read this php.ini, or the one in this folder
+  -n              read no php.ini
+  -m, -i, --ini   list the extensions, the settings or the ini files
        -v, -h          version, help";
 
 struct SourceCompiler;
@@ -52,54 +54,78 @@ fn read_script(mut input: impl Read) -> std::io::Result<Option<Vec<u8>>> {
     (!opline_bytecode::file::is_bytecode(&text)).then(|| input.read_to_end(&mut text).map(|_| text)).transpose()
 }
 
-pub fn main(arguments: impl IntoIterator<Item = OsString>) -> Result<ExitCode, Failure> {
-    let options = Options::parse(arguments)?;
-    if options.help || options.version {
-        println!(
-            "{}",
-            if options.help { USAGE } else { concat!("PHP 8.5.9 (cli) (Opline ", env!("CARGO_PKG_VERSION"), ")") }
-        );
-        return Ok(ExitCode::SUCCESS);
-    }
-    let as_file = CompileOptions { skip_shebang: true, ..CompileOptions::default() };
-    let script = match (&options.code, &options.file) {
-        (Some(code), _) => {
-            let options = CompileOptions { eval: true, ..CompileOptions::default() };
-            Script::Source { path: "Command line code".into(), text: code.clone().into_vec(), options }
-        }
-        (None, Some(file)) => match std::fs::File::open(file).and_then(read_script) {
-            Ok(Some(text)) => {
-                let path = std::fs::canonicalize(file).map_or_else(|_| file.clone(), Into::into);
-                Script::Source { path: path.into_vec(), text, options: as_file }
-            }
-            Ok(None) => Script::Stored,
-            Err(_) => {
-                eprintln!("Could not open input file: {}", printable(file.as_encoded_bytes()));
-                return Ok(ExitCode::FAILURE);
-            }
-        },
-        (None, None) => {
-            let text = read_script(std::io::stdin()).map_err(|error| Failure::about("standard input", error))?;
-            let text = text.ok_or_else(|| Failure::usage("a bytecode file must be named, not piped"))?;
-            Script::Source { path: "Standard input code".into(), text, options: as_file }
-        }
+/// `None` follows a message.
+fn load(file: Option<&OsString>) -> Result<Option<Script>, Failure> {
+    let options = CompileOptions { skip_shebang: true, ..CompileOptions::default() };
+    let Some(file) = file else {
+        let text = read_script(std::io::stdin()).map_err(|error| Failure::about("standard input", error))?;
+        let text = text.ok_or_else(|| Failure::usage("a bytecode file must be named, not piped"))?;
+        return Ok(Some(Script::Source { path: "Standard input code".into(), text, options }));
     };
-    if options.lint {
-        return lint(&options, script);
-    }
-    Launch { compiler: Some(Box::new(SourceCompiler)), rich_display: report::rich_display() }.run(&options, script)
+    let Ok(text) = std::fs::File::open(file).and_then(read_script) else {
+        eprintln!("Could not open input file: {}", printable(file.as_encoded_bytes()));
+        return Ok(None);
+    };
+    let path = std::fs::canonicalize(file).map_or_else(|_| file.clone(), Into::into).into_vec();
+    Ok(Some(text.map_or(Script::Stored, |text| Script::Source { path, text, options })))
 }
 
-fn lint(options: &Options, script: Script) -> Result<ExitCode, Failure> {
-    let Script::Source { path, text, .. } = script else {
-        return Err(Failure::usage("-l checks source, not bytecode"));
+fn run(options: &Options) -> Result<ExitCode, Failure> {
+    let script = match &options.code {
+        Some(code) => {
+            let options = CompileOptions { eval: true, ..CompileOptions::default() };
+            Some(Script::Source { path: "Command line code".into(), text: code.clone().into_vec(), options })
+        }
+        None => load(options.file.as_ref())?,
     };
-    let name = printable(options.file.as_ref().map_or(&path, |file| file.as_encoded_bytes()));
-    let Err(diagnostics) = opline_compiler::compile(&text, &crate::compile::compiler_options(&options.settings)) else {
-        println!("No syntax errors detected in {name}");
-        return Ok(ExitCode::SUCCESS);
+    let launch = Launch { compiler: Some(Box::new(SourceCompiler)), rich_display: report::rich_display() };
+    script.map_or(Ok(ExitCode::FAILURE), |script| launch.run(options, script))
+}
+
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> Result<ExitCode, Failure> {
+    let options = Options::parse(arguments)?;
+    match options.task {
+        Task::Help => println!("{USAGE}"),
+        Task::Version => println!("PHP 8.5.9 (cli) (Opline {})", env!("CARGO_PKG_VERSION")),
+        Task::Describe(subject) => return Ok(opline::describe(&options, subject)),
+        Task::Run => return run(&options),
+        Task::Lint => {
+            let mut files = std::iter::once(options.file.as_ref()).chain(options.arguments.iter().map(Some));
+            return files.try_fold(0, |worst, file| Ok(lint(&options, file)?.max(worst))).map(ExitCode::from);
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Returns the exit status. Off a terminal the text is PHP's, which editors and linters read.
+fn lint(options: &Options, file: Option<&OsString>) -> Result<u8, Failure> {
+    let (path, text) = match load(file)? {
+        Some(Script::Source { path, text, .. }) => (path, text),
+        Some(Script::Stored) => return Err(Failure::usage("-l checks source, not bytecode")),
+        None => return Ok(1),
     };
-    eprint!("{}", report::render(&diagnostics, &name, &text));
-    println!("Errors parsing {name}");
-    Ok(ExitCode::from(255))
+    let name = printable(file.map_or(&path, |file| file.as_encoded_bytes()));
+    let (verdict, status) = match opline_compiler::compile(&text, &crate::compile::compiler_options(&options.settings))
+    {
+        Ok(_) => ("No syntax errors detected in".into(), 0),
+        Err(diagnostics) if report::rich_display().is_some() => {
+            eprint!("{}", report::render(&diagnostics, &name, &text));
+            ("Errors parsing".into(), 255)
+        }
+        Err(diagnostics) => {
+            let first = &diagnostics[0];
+            let label = if matches!(first.severity, Severity::ParseError) { "Parse" } else { "Fatal" };
+            (
+                format!(
+                    "\n{label} error: {} in {name} on line {}\nErrors parsing",
+                    printable(&first.message),
+                    first.line
+                ),
+                255,
+            )
+        }
+    };
+    // A reader that has gone away still gets the status.
+    let _ = writeln!(std::io::stdout(), "{verdict} {name}");
+    Ok(status)
 }
