@@ -4,6 +4,7 @@
 
 mod bench;
 mod conformance;
+mod process;
 mod proptest;
 mod stubs;
 mod tidy;
@@ -20,7 +21,7 @@ enum Task {
     Conformance(conformance::Options),
     /// Times Opline beside PHP and compares their output.
     Bench(bench::Options),
-    /// Runs the workspace's property tests.
+    /// Runs the workspace's property tests, or compares generated programs with a PHP.
     Proptest(proptest::Options),
     /// Generates the tables and shims of built-ins from their stubs.
     Stubs(stubs::Options),

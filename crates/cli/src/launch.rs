@@ -100,7 +100,22 @@ pub fn describe(options: &Options, subject: Subject) -> ExitCode {
 impl Launch {
     /// Runs the program and returns its exit status.
     pub fn run(self, options: &Options, script: Script) -> Result<ExitCode, Failure> {
-        let engine = new_engine();
+        // SAFETY: this is the process's only engine, and nothing from it outlives `run_in`.
+        let mut engine = unsafe { opline_vm::new_engine(crate::extensions::EXTENSIONS) };
+        if !cfg!(debug_assertions) || std::env::var_os("OPLINE_CHECK_HEAP").is_none() {
+            // Exiting frees nothing.
+            return self.run_in(Box::leak(engine), options, script);
+        }
+        engine.collector.become_eager();
+        let status = self.run_in(&mut engine, options, script);
+        drop(engine);
+        match opline_runtime::heap::memory_used() {
+            0 => status,
+            bytes => Err(Failure::usage(format!("leaked {bytes} bytes"))),
+        }
+    }
+
+    fn run_in(self, engine: &mut Engine, options: &Options, script: Script) -> Result<ExitCode, Failure> {
         engine.compiler = self.compiler;
         engine.errors.rich_display = self.rich_display;
         configuration::apply(engine, options);

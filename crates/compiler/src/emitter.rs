@@ -144,6 +144,10 @@ impl Emitter {
         }
     }
 
+    pub(crate) fn last(&self) -> Option<&Instruction> {
+        self.instructions.last()
+    }
+
     pub(crate) fn is_reachable(&self) -> bool {
         self.last_join == self.position()
             || self.instructions.last().is_none_or(|last| last.role() != opline_bytecode::Role::Ends)

@@ -25,6 +25,7 @@ use opline_syntax::Tree;
 
 use crate::compiler::Compiler;
 use crate::report::Report;
+pub use crate::report::notice;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {

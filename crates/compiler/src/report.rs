@@ -88,7 +88,8 @@ impl Report {
     }
 }
 
-fn notice(warning: Diagnostic) -> Notice {
+/// A warning or deprecation as a running program receives it.
+pub fn notice(warning: Diagnostic) -> Notice {
     let level = match warning.severity {
         Severity::Deprecated => 8192,
         Severity::CompileWarning => 128,

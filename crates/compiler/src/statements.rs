@@ -28,7 +28,7 @@ impl<'a> Compiler<'a> {
                 let value = self.code.constant(Literal::String(node.text().into()));
                 self.code.emit(I::Echo { value });
             }
-            S::Echo(values) => return values.for_each(|value| self.echo(value)),
+            S::Echo(values) => self.each_statement(values, Self::echo),
             S::If(branches) => self.if_statement(branches),
             S::While { condition, body } => self.while_loop(node, condition, body, true),
             S::DoWhile { body, condition } => self.while_loop(node, condition, body, false),
@@ -38,9 +38,9 @@ impl<'a> Compiler<'a> {
             S::Break(depth) => self.leave_loop(node, depth, false),
             S::Continue(depth) => self.leave_loop(node, depth, true),
             S::Return(value) => self.return_statement(node, value),
-            S::Global(variables) => variables.for_each(|variable| self.global(variable)),
-            S::Static(variables) => variables.for_each(|variable| self.static_variable(variable)),
-            S::Unset(variables) => variables.for_each(|variable| self.unset(variable)),
+            S::Global(variables) => self.each_statement(variables, Self::global),
+            S::Static(variables) => self.each_statement(variables, Self::static_variable),
+            S::Unset(variables) => self.each_statement(variables, Self::unset),
             S::Declare { body } => self.declare(node, body),
             S::Try { body, clauses } => self.try_statement(node, body, clauses),
             S::Goto(label) => self.goto(label),
@@ -58,7 +58,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn tick(&mut self) {
-        if self.file.tick_period > 0 {
+        if self.file.tick_period > 0 && !matches!(self.code.last(), Some(I::Tick { .. })) {
             self.code.emit(I::Tick { period: self.file.tick_period });
         }
     }
@@ -71,7 +71,14 @@ impl<'a> Compiler<'a> {
     fn echo(&mut self, value: Node<'a>) {
         let value = self.operand(value);
         self.code.emit(I::Echo { value });
-        self.tick();
+    }
+
+    /// To `declare(ticks)`, each item of `echo` and its like is a statement.
+    fn each_statement(&mut self, items: Operands<'a>, compile: fn(&mut Self, Node<'a>)) {
+        for item in items {
+            compile(self, item);
+            self.tick();
+        }
     }
 
     fn if_statement(&mut self, branches: Operands<'a>) {

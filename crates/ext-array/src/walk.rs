@@ -54,6 +54,7 @@ impl Walk<'_> {
     }
 
     fn object(&mut self, engine: &mut Engine, object: &Object) -> PhpResult<()> {
+        let object = &engine.initialize_lazy(object)?;
         let names: Vec<_> = engine.stored_properties(object).iter().map(|(name, _)| name.to_str()).collect();
         for name in names {
             let declared = object.class().instance_properties.iter().find(|property| property.mangled_name == name);

@@ -49,10 +49,7 @@ pub(crate) const WEAK_MAP_HANDLERS: Handlers = Handlers {
     }),
     clone: Some(|engine, source, copy| {
         let (source, copy) = (entries_of(engine, source), entries_of(engine, copy));
-        let entries = source.borrow();
-        entries
-            .iter()
-            .for_each(|(key, value)| key_at(key).iter().for_each(|key| insert(&copy, key, value.copy_element())));
+        pairs(&source).into_iter().for_each(|(key, value)| insert(&copy, &key, value));
         Ok(())
     }),
     is_cloneable: true,
@@ -97,7 +94,7 @@ fn key_at(key: Key<'_>) -> Option<Object> {
 }
 
 fn pairs(table: &Table) -> Vec<(Object, Value)> {
-    table.borrow().iter().filter_map(|(key, value)| Some((key_at(key)?, value.clone()))).collect()
+    table.borrow().iter().filter_map(|(key, value)| Some((key_at(key)?, value.copy_element()))).collect()
 }
 
 fn insert(table: &Table, key: &Object, value: Value) {

@@ -57,6 +57,8 @@ pub struct CompileFailure {
     pub exception: Option<&'static str>,
     pub message: Vec<u8>,
     pub line: u32,
+    /// What PHP raises before it meets the error.
+    pub notices: Vec<opline_bytecode::Notice>,
 }
 
 /// What `include` and `eval` need in order to run source. `opline-vm` has none.

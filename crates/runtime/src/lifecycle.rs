@@ -24,15 +24,22 @@ pub struct Collector {
     pub destructor_time: Duration,
     /// On what the garbage alone held. The cycles themselves are freed as they are found.
     pub free_time: Duration,
+    /// Collects as soon as there is a root, unless the heap is large. For checking the engine.
+    is_eager: bool,
     /// After a fatal error, no destructor runs.
     destructors_abandoned: bool,
 }
 
 impl Collector {
+    pub fn become_eager(&mut self) {
+        (self.is_eager, self.threshold) = (true, 1);
+        self.set_enabled(self.enabled);
+    }
+
     pub fn set_enabled(&mut self, enabled: bool) {
         self.enabled = enabled;
         self.started.get_or_insert_with(Instant::now);
-        self.threshold = self.threshold.max(FIRST_THRESHOLD);
+        self.threshold = self.threshold.max(if self.is_eager { 1 } else { FIRST_THRESHOLD });
         heap::set_root_threshold(if enabled { self.threshold } else { usize::MAX });
     }
 }
@@ -148,7 +155,10 @@ impl Engine {
             self.collector.runs += 1;
             freed += collection.freed;
             // Waiting for as many roots as there were survivors keeps the wasted work linear.
-            self.collector.threshold = collection.survivors.clamp(FIRST_THRESHOLD, LARGEST_THRESHOLD);
+            self.collector.threshold = match self.collector.is_eager {
+                true if collection.survivors < 1000 => 1,
+                _ => collection.survivors.clamp(FIRST_THRESHOLD, LARGEST_THRESHOLD),
+            };
             let found = Instant::now();
             let again = !collection.destructors.is_empty();
             result = self.finish_paused_frees().and(result);

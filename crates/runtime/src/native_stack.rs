@@ -9,7 +9,7 @@ use crate::{Engine, PhpResult, heap, text};
 /// What any stretch of code between two checks may use, libraries included.
 const RESERVE: usize = 96 * 1024;
 const SEGMENT_BYTES: usize = 2 * 1024 * 1024;
-/// Recursion through built-ins and nested data ends here, with PHP's own error.
+/// Unless a setting says otherwise, recursion through built-ins and nested data ends here, with PHP's own error.
 const MOST_SEGMENTS: usize = 32;
 /// Every thread has at least this much, so the engine need not ask the system.
 const ASSUMED_THREAD_STACK: usize = 512 * 1024;
@@ -67,12 +67,14 @@ impl Engine {
     #[cold]
     #[inline(never)]
     fn on_fresh_segment(&mut self, step: &mut dyn FnMut(&mut Self)) -> PhpResult<()> {
-        let segment = (self.native_stack.segments_in_use < MOST_SEGMENTS)
+        let allowed = self.changed_setting("zend.max_allowed_stack_size").map(|size| crate::parse_quantity(&size));
+        let allowed = allowed.filter(|&size| size > 0).map_or(MOST_SEGMENTS * SEGMENT_BYTES, |size| size as usize);
+        let segment = (self.native_stack.segments_in_use * SEGMENT_BYTES < allowed)
             .then(|| self.native_stack.spare.take().or_else(|| DefaultStack::new(SEGMENT_BYTES).ok()));
         let Some(mut segment) = segment.flatten() else {
             return Err(self.error(text![
                 "Maximum call stack size of ",
-                MOST_SEGMENTS * SEGMENT_BYTES,
+                allowed,
                 " bytes (zend.max_allowed_stack_size - zend.reserved_stack_size) reached. Infinite recursion?"
             ]));
         };

@@ -74,6 +74,12 @@ static CORE: &[Setting] = &[
         engine.time_limit.set(opline_scalar::string_to_int(value).max(0) as u64);
         true
     }),
+    Setting::new("auto_append_file", None).with_access(6),
+    Setting::new("auto_prepend_file", None).with_access(6),
+    // A fiber's stack grows as it needs to, so the size is only checked.
+    Setting::new("fiber.stack_size", None).on_change(|engine, value| {
+        parse_quantity(value) >= 0 || engine.warn("fiber.stack_size must be a positive number").is_err()
+    }),
     Setting::new("disable_functions", Some("")).with_access(4),
     Setting::new("error_log_mode", Some("0644")),
     Setting::new("ignore_repeated_errors", Some("0")),
@@ -92,6 +98,8 @@ static CORE: &[Setting] = &[
     Setting::new("include_path", Some(".:")).on_change(|_, value| !value.is_empty()),
     Setting::new("log_errors", Some("0")),
     Setting::new("short_open_tag", Some("1")).with_access(6),
+    Setting::new("zend.max_allowed_stack_size", Some("0")).with_access(4),
+    Setting::new("zend.reserved_stack_size", Some("0")).with_access(4),
     Setting::new("zend.exception_ignore_args", Some("0")),
     Setting::new("zend.exception_string_param_max_len", Some("15"))
         .on_change(|_, value| (0..=1_000_000).contains(&opline_scalar::string_to_int(value))),

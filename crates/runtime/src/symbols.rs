@@ -54,6 +54,15 @@ impl SymbolTable {
         unsafe { (*self.cell(name)).make_reference().clone() }
     }
 
+    /// Reports the variables that are in no frame.
+    pub(crate) fn edges(&self, edges: &mut crate::Edges<'_>) {
+        // SAFETY: nothing runs during a collection.
+        self.symbols
+            .values()
+            .filter_map(|symbol| symbol.own.as_ref())
+            .for_each(|own| edges.value(unsafe { &*own.get() }));
+    }
+
     pub fn names(&self) -> impl DoubleEndedIterator<Item = &Str> {
         self.symbols.keys()
     }

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
 use opline_bytecode::file::{EntryId, EntryKind};
-use opline_bytecode::{FunctionId, IncludeKind, verify};
+use opline_bytecode::{FunctionId, IncludeKind, Notice, verify};
 use opline_runtime::builtin::{FetchedScript, ScriptRequest};
 use opline_runtime::errors::ExceptionSlot;
 use opline_runtime::{
@@ -64,6 +64,7 @@ fn compile(engine: &mut Engine, path: Str, source: &[u8], options: CompileOption
         Ok(unit) => return Ok(engine.new_unit(path, unit.outline, Bodies::Compiled(RefCell::new(unit.bodies)))),
         Err(failure) => failure,
     };
+    raise_notices(engine, &failure.notices, &path)?;
     let Some(class) = failure.exception else {
         return Err(engine.fatal_at(Level::COMPILE_ERROR, &failure.message, &path, failure.line));
     };
@@ -72,6 +73,14 @@ fn compile(engine: &mut Engine, path: Str, source: &[u8], options: CompileOption
     ExceptionSlot::File.write(&error, path);
     ExceptionSlot::Line.write(&error, failure.line);
     Err(engine.throw_object(error))
+}
+
+fn raise_notices(engine: &mut Engine, notices: &[Notice], path: &Str) -> PhpResult<()> {
+    notices.iter().try_for_each(|notice| {
+        // A NUL in a closure's name stands for the path, which the compiler does not know.
+        let message = notice.message.split(|&byte| byte == 0).collect::<Vec<_>>().join(path.as_bytes());
+        engine.raise_at(Level(notice.level.into()), &message, path, notice.line)
+    })
 }
 
 fn load_stored(engine: &mut Engine, path: Str, entry: EntryId) -> PhpResult<&'static Unit> {
@@ -83,11 +92,7 @@ fn load_stored(engine: &mut Engine, path: Str, entry: EntryId) -> PhpResult<&'st
 
 /// `keyword` is `None` for the program itself. Any other script shares its includer's variables and `$this`.
 fn run_script(engine: &mut Engine, unit: &'static Unit, keyword: Option<&'static str>) -> PhpResult<Value> {
-    for notice in &unit.outline.notices {
-        // A NUL in a closure's name stands for the path, which the compiler does not know.
-        let message = notice.message.split(|&byte| byte == 0).collect::<Vec<_>>().join(unit.path.as_bytes());
-        engine.raise_at(Level(notice.level.into()), &message, &unit.path, notice.line)?;
-    }
+    raise_notices(engine, &unit.outline.notices, &unit.path)?;
     unit.outline.hoisted_functions.iter().try_for_each(|&function| engine.declare_function(unit, function))?;
     engine.hoist_classes(unit)?;
     let includer = engine.frame.filter(|frame| !frame.function().is_builtin());

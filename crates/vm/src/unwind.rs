@@ -1,6 +1,6 @@
 //! Carrying an exception, an exit or a destruction to its handler, releasing what it passes.
 
-use opline_bytecode::{Handler, Instruction, RegionKind, Role};
+use opline_bytecode::{Handler, Instruction, Mention, RegionKind, Role};
 use opline_runtime::errors::chain_exceptions;
 use opline_runtime::{Engine, Frame, FrameFlags, Unwinding, Value, heap};
 
@@ -17,18 +17,25 @@ pub struct Point {
     before: u32,
     /// That instruction has started: what it took reads as undefined, and a call that it makes is no longer pending.
     has_started: bool,
+    /// It has taken all its operands, whose cells may be stale.
+    has_consumed: bool,
 }
 
 impl Point {
     pub const PROLOGUE: Self = Self::inside(PROLOGUE);
 
     pub const fn inside(index: u32) -> Self {
-        Self { position: index, before: index, has_started: true }
+        Self { position: index, before: index, has_started: true, has_consumed: false }
+    }
+
+    /// Where a generator waits. The result of its `yield` is not yet live.
+    pub(crate) fn suspended(index: u32) -> Self {
+        Self { has_consumed: true, ..Self::inside(index) }
     }
 
     /// After one instruction and before the next to run.
     pub fn between(done: u32, next: u32) -> Self {
-        Self { position: done, before: next, has_started: false }
+        Self { position: done, before: next, has_started: false, has_consumed: false }
     }
 
     /// Each unfinished call: its frame, how many cells follow the header, and whether the header is written.
@@ -43,7 +50,13 @@ impl Point {
     }
 
     pub(crate) fn temporaries(self, code: &'static Code) -> impl Iterator<Item = opline_bytecode::Tmp> {
-        (self.position != PROLOGUE).then(|| code.body.flow.live(self.before as usize)).into_iter().flatten()
+        let is_consumed = move |temporary| {
+            let mut found = false;
+            code.instruction(self.before).mentions(&mut |mention| found |= mention == Mention::Consumes(temporary));
+            found
+        };
+        let live = (self.position != PROLOGUE).then(|| code.body.flow.live(self.before as usize)).into_iter().flatten();
+        live.filter(move |&temporary| !(self.has_consumed && is_consumed(temporary)))
     }
 
     pub(crate) unsafe fn release_calls(self, frame: Frame, code: &'static Code) {

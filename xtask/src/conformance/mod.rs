@@ -3,7 +3,7 @@
 mod cause;
 mod expectation;
 mod phpt;
-mod process;
+
 mod ratchet;
 mod report;
 mod runner;
@@ -89,6 +89,10 @@ pub fn run(options: &Options) -> Result<()> {
         ratchet = Ratchet::default();
     }
     let changes: Vec<_> = outcomes.iter().filter_map(|(name, outcome)| ratchet.record(name, outcome.status)).collect();
+    if options.mode == Mode::Heap {
+        ensure!(outcomes.values().all(|outcome| outcome.status == ratchet::Status::Pass), "the heap check failed");
+        return Ok(());
+    }
     if options.update {
         return workspace::write_atomically(&record, &ratchet.to_string());
     }

@@ -13,8 +13,8 @@ use anyhow::{Context, Result};
 use super::cause;
 use super::expectation::{Expectation, normalise};
 use super::phpt::Phpt;
-use super::process::{self, Ending};
 use super::ratchet::Status;
+use crate::process::{self, Ending};
 
 const SETTINGS: [&str; 15] = [
     "output_buffering=Off",
@@ -42,6 +42,8 @@ pub enum Mode {
     Bytecode,
     /// Runs the script with native code compiled early.
     Eager,
+    /// Collects cycles at every safe point, and fails only on a crash or a leak. Needs a build with assertions.
+    Heap,
 }
 
 pub struct Outcome {
@@ -111,6 +113,9 @@ impl Runner {
         let mut command = Command::new(&self.engine);
         command.current_dir(&self.root).env("TEST_PHP_EXECUTABLE", &self.engine).env("TMPDIR", &self.temporary);
         command.env("OPLINE_CACHE", "off").env("RUST_BACKTRACE", "0");
+        if self.mode == Mode::Heap {
+            command.env("OPLINE_CHECK_HEAP", "1");
+        }
         if self.mode == Mode::Eager {
             command.env("OPLINE_JIT", "eager");
         }
@@ -150,6 +155,12 @@ impl Runner {
             (Status::Crash, format!("crash: panic at {site}"))
         } else if let Some(signal) = exit.signal() {
             (Status::Crash, format!("crash: signal {signal}"))
+        } else if self.mode == Mode::Heap {
+            // Collecting so often changes what a program sees of destructors and of the collector.
+            if !output.contains("opline: leaked ") {
+                return Outcome { status: Status::Pass, cause: String::new(), diff: None };
+            }
+            (Status::Crash, "crash: leak".into())
         } else {
             match expectation.matches(&output) {
                 Ok(true) => return Outcome { status: Status::Pass, cause: String::new(), diff: None },

@@ -167,24 +167,29 @@ impl<'a> Compiler<'a> {
         if !is_used && self.assign_in_parallel(pattern, source) {
             return Value::NULL;
         }
-        let by_reference = has_references(pattern);
-        let container = if by_reference {
-            if shape(source) == Shape::Other {
-                self.error(Code::WriteContext, source, "Cannot assign reference to non referenceable value", &[]);
-            }
-            let value = self.returned_reference(source);
-            self.code.in_temporary(value).into()
-        } else {
-            let value = self.value(source);
-            self.code.snapshot(value)
-        };
+        if has_references(pattern) {
+            let value = self.destructure_by_reference(pattern, source);
+            return self.code.produce(|result| I::Copy { result, value }).into();
+        }
+        let value = self.value(source);
+        let container = self.code.snapshot(value);
         let container = self.code.operand(container);
         self.destructure(pattern, container);
         match container {
             Operand::Const(_) if !is_used => Value::NULL,
-            _ if by_reference && is_used => self.code.produce(|result| I::Copy { result, value: container }).into(),
             _ => Value::Operand(container),
         }
+    }
+
+    /// Gives the source, which is a reference unless a call returned a plain value.
+    pub(super) fn destructure_by_reference(&mut self, pattern: Node<'a>, source: Node<'a>) -> Operand {
+        if shape(source) == Shape::Other {
+            self.error(Code::WriteContext, source, "Cannot assign reference to non referenceable value", &[]);
+        }
+        let value = self.returned_reference(source);
+        let container = Operand::Tmp(self.code.in_temporary(value));
+        self.destructure(pattern, container);
+        container
     }
 
     /// Compiles `[$a, $b] = [$b, $a]` with no array, if the two sides are that simple.

@@ -4,6 +4,7 @@ use opline_bytecode::{Base, ClassRef, Instruction as I, Intrinsic, Name, ResultO
 use opline_syntax::ast::{Argument, Expression as E, Operations, Suffix};
 use opline_syntax::{Node, NodeKind as N, TokenKind as T};
 
+use super::assignments::has_references;
 use super::chains::{Chain, Purpose};
 use super::places::{Root, Shape, shape};
 use crate::compiler::Compiler;
@@ -28,15 +29,18 @@ impl<'a> Compiler<'a> {
             return self.assertion(callee, I::InitFunction { name, fallback }, arguments);
         }
         self.code.emit(I::InitFunction { name, fallback });
-        let is_plain = |node: Node<'a>| !node.argument().is_spread && node.argument().name.is_none();
-        let is_operator = purpose == Purpose::Refer
-            && !fallback
-            && Intrinsic::of(&lowercase(&resolved), arguments.operands().count()) == Some(Intrinsic::Operator)
-            && arguments.operands().all(is_plain);
+        let is_operator = purpose == Purpose::Refer && self.is_intrinsic_operator(callee, arguments);
         match self.finish_call(Some(arguments), if is_operator { Purpose::Read } else { purpose }, callee.line()) {
             Root::Result(value) if is_operator => Root::Intrinsic(value),
             root => root,
         }
+    }
+
+    pub(super) fn is_intrinsic_operator(&self, callee: Node<'a>, arguments: Node<'a>) -> bool {
+        let (name, fallback) = self.names.resolve(SymbolKind::Function, callee);
+        !fallback
+            && Intrinsic::of(&lowercase(&name), arguments.operands().count()) == Some(Intrinsic::Operator)
+            && arguments.operands().map(Node::argument).all(|argument| !argument.is_spread && argument.name.is_none())
     }
 
     /// `assert($a)` gets its own text as a description, and is skipped whole when assertions are off.
@@ -125,6 +129,12 @@ impl<'a> Compiler<'a> {
         {
             self.effects(node);
             return self.send(target, name, list_line);
+        }
+        if let E::Assignment { target, value, .. } = node.unparenthesized().expression()
+            && has_references(target)
+        {
+            let value = self.destructure_by_reference(target, value);
+            return self.code.emit(I::SendResult { value, name });
         }
         let shape = shape(node);
         let is_nullsafe = matches!(shape, Shape::NullsafeVariable | Shape::NullsafeCall);

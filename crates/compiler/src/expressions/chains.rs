@@ -15,6 +15,7 @@ use super::static_members::Class;
 use crate::compiler::Compiler;
 use crate::emitter::Value;
 use crate::report::Code;
+use crate::{Severity, fold};
 
 /// Why a chain is evaluated.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -233,8 +234,12 @@ impl<'a> Compiler<'a> {
             self.locate(name);
             return self.code.name_operand(name.text());
         }
-        let name = self.value(name);
-        self.name_of(name)
+        let value = self.value(name);
+        if matches!(&value, Value::Literal(literal) if fold::is_array(literal)) {
+            self.raise(Severity::Warning, Code::Expression, name, "Array to string conversion", &[]);
+            return self.code.name_operand(b"Array");
+        }
+        self.name_of(value)
     }
 
     pub(super) fn method_name(&mut self, name: Node<'a>) -> Operand {

@@ -4,6 +4,7 @@ use opline_bytecode::{BinaryOp, Instruction as I, Literal, Operand, ResultOnJump
 use opline_syntax::ast::{Expression as E, Operations};
 use opline_syntax::{Node, NodeKind as N, TokenKind as T};
 
+use super::chains::Chain;
 use super::places::{Shape, shape};
 use crate::compiler::Compiler;
 use crate::emitter::Value;
@@ -49,18 +50,6 @@ pub(crate) fn unary_operator(token: T) -> Option<UnaryOp> {
         T::ObjectCast => UnaryOp::ToObject,
         _ => return None,
     })
-}
-
-/// PHP puts the operand of higher rank first where their order makes no difference, which its messages then show.
-fn rank(value: &Value, node: Option<Node<'_>>) -> u8 {
-    let is_call = |node: Node<'_>| {
-        node.unparenthesized().is(N::New) || matches!(shape(node), Shape::FunctionCall | Shape::MethodCall)
-    };
-    match value {
-        Value::Literal(_) => 0,
-        Value::Operand(Operand::Cv(_)) => 3,
-        Value::Operand(_) => 1 + u8::from(node.is_some_and(is_call)),
-    }
 }
 
 /// The truth of an operand that settles `&&` or `||` at once.
@@ -149,12 +138,33 @@ impl<'a> Compiler<'a> {
                 BinaryOp::Multiply | BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor
             );
             let is_swapped = matches!(operator, T::Greater | T::GreaterOrEqual)
-                || commutes && rank(&left, left_node) < rank(&right, Some(right_node));
+                || commutes && self.rank(&left, left_node) < self.rank(&right, Some(right_node));
             left_node = None;
             let (first, second) = if is_swapped { (right, left) } else { (left, right) };
             left = self.apply_binary(binary_operator(operator), first, second);
         }
         left
+    }
+
+    /// PHP puts the operand of higher rank first where their order makes no difference, which its messages then show.
+    fn rank(&self, value: &Value, node: Option<Node<'a>>) -> u8 {
+        let is_call = |node: Node<'a>| match shape(node) {
+            Shape::FunctionCall => {
+                let Chain { base, suffixes } = Chain::of(node);
+                !(suffixes.len() == 1 && base.token_kind().is_name() && self.is_intrinsic_operator(base, suffixes[0]))
+            }
+            shape => matches!(shape, Shape::MethodCall | Shape::NullsafeCall) || node.unparenthesized().is(N::New),
+        };
+        match value {
+            Value::Literal(_) => 0,
+            Value::Operand(Operand::Cv(_)) => 3,
+            Value::Operand(_) => match node.map(|node| node.unparenthesized().expression()) {
+                Some(E::Prefix { operator, operand }) if operator.token_kind() == T::At => {
+                    self.rank(value, Some(operand))
+                }
+                _ => 1 + u8::from(node.is_some_and(is_call)),
+            },
+        }
     }
 
     // $a && $b    $a or $b
@@ -165,7 +175,13 @@ impl<'a> Compiler<'a> {
             return Value::Literal(Literal::Bool(deciding));
         };
         if !is_used {
-            self.effects(last);
+            if shape(last) == Shape::Other {
+                self.effects(last);
+            } else {
+                // To `#[NoDiscard]` and for an undefined variable, this is a use.
+                let value = self.value(last);
+                self.code.free(value);
+            }
             self.code.bind(decided);
             return Value::NULL;
         }

@@ -38,7 +38,11 @@ impl<'a> Compiler<'a> {
             let joined = self.join(parts);
             parts.push(joined);
         }
-        let value = self.value(node);
+        let mut value = self.value(node);
+        // PHP converts a literal array before what is to its left.
+        if matches!(&value, Value::Literal(literal) if fold::is_array(literal)) {
+            value = self.apply_unary(UnaryOp::ToString, value);
+        }
         push_part(parts, value);
     }
 

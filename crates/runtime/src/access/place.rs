@@ -8,6 +8,7 @@
 use opline_bytecode::IncDecOp;
 use opline_heap::Vacancy;
 
+use super::string_offset::is_offset;
 use super::{KeyUse, Lookup, ReadMode};
 use crate::types::typed_holders;
 use crate::{
@@ -151,7 +152,7 @@ impl Cursor {
     }
 
     /// Turns null or false into an array, and tells whether the cell holds an array now.
-    fn vivify(&mut self, engine: &mut Engine) -> PhpResult<bool> {
+    fn vivify(&mut self, engine: &mut Engine, is_quiet: bool) -> PhpResult<bool> {
         self.follow_reference();
         let kind = self.value().kind();
         if kind <= Type::False {
@@ -159,9 +160,9 @@ impl Cursor {
                 text!["Cannot auto-initialize an array inside ", holder]
             })?;
             unsafe { (*self.cell).replace(Array::new().into()) };
-            if kind == Type::False {
+            if kind == Type::False && !is_quiet {
                 engine.deprecate("Automatic conversion of false to array is deprecated")?;
-                return self.vivify(engine);
+                return self.vivify(engine, true);
             }
         }
         Ok(self.value().kind() == Type::Array)
@@ -222,6 +223,9 @@ impl Cursor {
     fn not_a_container(&self, engine: &mut Engine, key: Option<&Value>, mode: ReadMode, misuse: &str) -> Thrown {
         match (self.value().kind(), key) {
             (Type::String, None) => engine.error("[] operator not supported for strings"),
+            (Type::String, Some(key)) if mode == ReadMode::Unset && !is_offset(key) => {
+                engine.error("Cannot unset string offsets")
+            }
             (Type::String, Some(key)) => engine.string_offset(key, false).err().unwrap_or_else(|| engine.error(misuse)),
             _ if mode == ReadMode::Unset => engine.error("Cannot unset offset in a non-array variable"),
             _ => engine.error("Cannot use a scalar value as an array"),
@@ -307,10 +311,14 @@ impl Cursor {
         if mode == ReadMode::ReadWrite {
             self.require_initialised(engine)?;
         }
+        // On the way to something else, PHP says nothing of a false that is behind a reference.
+        let is_quiet = self.value().is_reference();
         self.follow_reference();
         match link {
-            Link::Dim(_) if mode == ReadMode::Unset && self.value().kind() <= Type::False => self.skip_unset(engine),
-            Link::Dim(key) if self.vivify(engine)? => self.enter_element(engine, key, mode),
+            Link::Dim(_) if mode == ReadMode::Unset && self.value().kind() <= Type::False => {
+                self.skip_unset(engine, is_quiet)
+            }
+            Link::Dim(key) if self.vivify(engine, is_quiet)? => self.enter_element(engine, key, mode),
             Link::Dim(key) => {
                 let Some(object) = self.value().as_object().cloned() else {
                     let misuse = match next {
@@ -345,8 +353,8 @@ impl Cursor {
         }
     }
 
-    fn skip_unset(&mut self, engine: &mut Engine) -> PhpResult<()> {
-        let was_false = self.value().kind() == Type::False;
+    fn skip_unset(&mut self, engine: &mut Engine, is_quiet: bool) -> PhpResult<()> {
+        let was_false = self.value().kind() == Type::False && !is_quiet;
         self.move_to_temporary(Value::NULL);
         if was_false { engine.deprecate("Automatic conversion of false to array is deprecated") } else { Ok(()) }
     }
@@ -373,7 +381,7 @@ impl Cursor {
                 let (object, name) = self.object(engine, name, "assign")?;
                 engine.write_property(&object, &name, self.scope, value)
             }
-            Some(Link::Dim(key)) if self.vivify(engine)? => {
+            Some(Link::Dim(key)) if self.vivify(engine, false)? => {
                 self.enter_element(engine, key, ReadMode::Write)?;
                 self.store(engine, value)
             }
@@ -410,12 +418,24 @@ impl Cursor {
                     self.object(engine, name, if is_step { "increment/decrement" } else { "assign" })?;
                 if !self.enter_property(engine, &object, &name, ReadMode::ReadWrite)? {
                     let old = engine.read_property(&object, &name, self.scope, ReadMode::Normal)?.into_dereferenced();
-                    let new = change.apply(engine, &old)?;
+                    let new = match change.apply(engine, &old) {
+                        // As in PHP, a value that cannot be stepped is still written back.
+                        Err(_) if is_step => {
+                            let refusal = engine.catch_exception()?;
+                            let written = engine.write_property(&object, &name, self.scope, old);
+                            let exception = written.err().map(|_| engine.catch_exception()).transpose()?;
+                            let thrown = engine.throw_object(refusal);
+                            return Err(exception.map_or(thrown, |exception| engine.throw_object(exception)));
+                        }
+                        new => new?,
+                    };
                     return engine.write_property(&object, &name, self.scope, new).map(|new| change.outcome(old, new));
                 }
                 self.require_initialised(engine)?;
             }
-            Some(Link::Dim(key)) if self.vivify(engine)? => self.enter_element(engine, key, ReadMode::ReadWrite)?,
+            Some(Link::Dim(key)) if self.vivify(engine, is_step && self.value().is_reference())? => {
+                self.enter_element(engine, key, ReadMode::ReadWrite)?
+            }
             Some(link @ Link::Dim(key)) => match self.value().as_object().cloned() {
                 Some(_) if is_step => self.step(engine, link, ReadMode::ReadWrite, None)?,
                 Some(object) => {
@@ -449,6 +469,7 @@ impl Cursor {
                     return Ok(self.value().clone());
                 }
             }
+
             (Change::Binary(BinaryOp::Add, operand), Type::Array) => {
                 if let (Some(array), Some(added)) = (unsafe { (*self.cell).as_array_mut() }, operand.as_array()) {
                     crate::operators::add_missing(array, added);
@@ -457,7 +478,10 @@ impl Cursor {
             }
             _ => {}
         }
-        let old = if self.is_undefined() { Value::NULL } else { self.value().clone() };
+        if self.is_undefined() {
+            unsafe { self.cell.write(Value::NULL) };
+        }
+        let old = self.value().clone();
         let new = change.apply(engine, &old)?;
         if let (Change::Step(op), Type::Int, Type::Float) = (change, old.kind(), new.kind()) {
             let (verb, bound) = if Change::is_up(op) { ("increment ", "maximal") } else { ("decrement ", "minimal") };
@@ -556,7 +580,7 @@ impl Cursor {
             }),
             (Link::Dim(Some(key)), kind) => match self.value().as_object().cloned() {
                 Some(object) => engine.unset_object_dimension(&object, key),
-                None if kind <= Type::False => self.skip_unset(engine),
+                None if kind <= Type::False => self.skip_unset(engine, false),
                 None if kind == Type::String => Err(engine.error("Cannot unset string offsets")),
                 None => Err(self.not_a_container(engine, Some(key), ReadMode::Unset, "")),
             },

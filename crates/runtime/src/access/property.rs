@@ -3,7 +3,7 @@
 use opline_heap::{TypeSource, Vacancy};
 
 use super::{Presence, ReadMode};
-use crate::class::{describe_scope, visibility_name};
+use crate::class::{LazyKind, describe_scope, visibility_name};
 use crate::{Callee, Class, ClassKind, Engine, Key, Modifiers, Object, ObjectExt, PhpResult, Property, Reference, Str};
 use crate::{Thrown, Value, text, value_name};
 
@@ -280,6 +280,10 @@ impl Engine {
             && write(self, object, name, &value)?.is_some()
         {
             return Ok(value);
+        }
+        if object.is_lazy() && !class.properties.contains_key(name) && self.lazy_kind(object) == Some(LazyKind::Proxy) {
+            // Unlike a ghost, a proxy is initialised even before its `__set` runs.
+            self.initialize_lazy(object)?;
         }
         if object.is_lazy()
             && let Some(real) =

@@ -9,6 +9,14 @@ fn index_of(string: &Str, offset: i64) -> Option<usize> {
     usize::try_from(if offset < 0 { offset + string.len() as i64 } else { offset }).ok()
 }
 
+/// Whether a key can be an offset, if only with a warning.
+pub(super) fn is_offset(key: &Value) -> bool {
+    match key.as_string().map(|string| scalar::parse_numeric(string)) {
+        Some(number) => matches!(number, Numeric::Whole(Number::Int(_)) | Numeric::Leading(Number::Int(_))),
+        None => key.kind() <= crate::Type::Float,
+    }
+}
+
 impl Engine {
     /// If `quiet`, a string that is no offset gives `None`.
     pub(super) fn string_offset(&mut self, key: &Value, quiet: bool) -> PhpResult<Option<i64>> {

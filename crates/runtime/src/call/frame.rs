@@ -9,7 +9,7 @@ use std::ptr::NonNull;
 use bitflags::bitflags;
 use opline_heap::tag;
 
-use crate::{Array, Class, Engine, Function, Object, ObjectExt, Str, SymbolTable, Value};
+use crate::{Array, Class, Edges, Engine, Function, Object, ObjectExt, Str, SymbolTable, Value};
 
 bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -257,6 +257,20 @@ impl Frame {
         match function.builtin {
             Some(_) => self.cell(self.argument_count().max(function.parameter_count)).cast(),
             None => self.address().wrapping_add(function.frame_bytes.get() as usize),
+        }
+    }
+
+    /// Reports what the header owns to the collector.
+    pub fn header_edges(self, edges: &mut Edges<'_>) {
+        self.this_ref().filter(|_| self.has(FrameFlags::RELEASE_THIS)).into_iter().for_each(|this| edges.object(this));
+        if self.has(FrameFlags::CLOSURE) {
+            // SAFETY: with the flag, the field is an object that lives as long as the frame.
+            edges.object(&*unsafe { Object::borrow_from_address((*self.header()).closure) });
+        }
+        if let Some(extra) = self.extra() {
+            edges.array(&extra.arguments);
+            edges.array(&extra.named);
+            extra.symbols.iter().for_each(|symbols| symbols.edges(edges));
         }
     }
 

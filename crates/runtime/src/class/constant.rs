@@ -93,15 +93,19 @@ impl Engine {
                 && mask.bits() >> value.kind() as u32 & 1 == 0
             {
                 let wanted = if mask == crate::TypeMask::INT { "int" } else { "string" };
+                let given = if value.as_object().is_some() { "object".into() } else { type_name(value) };
                 return Err(self.type_error(text![
                     "Enum case type ",
-                    type_name(value),
+                    given,
                     " does not match enum backing type ",
                     wanted
                 ]));
             }
             // An enum's only slots are `name` and `value`, in that order.
-            let slots = [Some((&constant.name).into()), value].into_iter().flatten().collect::<Vec<_>>();
+            let slots = [Some(self.literal(&opline_bytecode::Literal::String(constant.declared.name.clone()))), value]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>();
             return Ok(crate::Object::new(std::ptr::from_ref(constant.class).cast(), &slots, false).into());
         }
         let value = value.unwrap_or_default();

@@ -46,7 +46,12 @@ impl Payload for ObjectWalk {
 
 enum HiddenWalk {
     ArrayByReference(Reference, ArrayCursor),
-    Properties { object: Object, by_reference: bool, position: PropertyPosition },
+    /// A walk by reference has the `variable` that holds the object.
+    Properties {
+        object: Object,
+        variable: Option<Reference>,
+        position: PropertyPosition,
+    },
 }
 
 /// Among the dynamic properties it is a cursor, since adding one may move the others.
@@ -97,21 +102,25 @@ impl Executor<'_> {
                     unsafe { &*holder.payload_unchecked::<ObjectWalk>() }.iteration.rewind(self.engine)?;
                     holder.into()
                 }
-                None => hidden(HiddenWalk::Properties {
-                    object: object.clone(),
-                    by_reference,
-                    position: PropertyPosition::default(),
-                }),
+                None => {
+                    let variable = by_reference.then(|| subject.make_reference().clone());
+                    hidden(HiddenWalk::Properties {
+                        object: object.clone(),
+                        variable,
+                        position: PropertyPosition::default(),
+                    })
+                }
             },
-            _ => self
-                .engine
-                .warn(text!["foreach() argument must be of type array|object, ", value_name(&value), " given"])?
-                .into(),
+            _ => self.not_iterable(&value)?.into(),
         };
         self.define(result, iterator);
         // SAFETY: the cell holds the iterator.
         unsafe { set_walk_position(self.result_cell(Some(result)), 0) };
         self.next()
+    }
+
+    fn not_iterable(&mut self, subject: &Value) -> PhpResult<()> {
+        self.engine.warn(text!["foreach() argument must be of type array|object, ", value_name(subject), " given"])
     }
 
     /// Tells whether there was another element.
@@ -186,16 +195,20 @@ impl Executor<'_> {
                         Some((array.entry_at(found)?.0.to_value(), value))
                     }))
                 });
-                let complaint =
-                    || text!["foreach() argument must be of type array|object, ", value_name(&subject.get()), " given"];
-                step.map_or_else(|| self.engine.warn(complaint()).map(|()| None), Ok)
+                step.map_or_else(|| self.not_iterable(&subject.get()).map(|()| None), Ok)
             }
-            HiddenWalk::Properties { object, by_reference, position } => {
+            HiddenWalk::Properties { object, variable, position } => {
+                let current = variable.as_ref().map(Reference::get);
+                if let Some(other) =
+                    current.filter(|current| !matches!(current.view(), View::Object(_) | View::Array(_)))
+                {
+                    return self.not_iterable(&other).map(|()| None);
+                }
                 let mut next = position.get(self.engine, object);
                 let found = self.engine.next_visible_property(object, scope, &mut next)?;
                 position.set(self.engine, object, next);
                 let Some((name, value)) = found else { return Ok(None) };
-                let value = if *by_reference {
+                let value = if variable.is_some() {
                     self.engine.iterated_reference(object, scope, &name, value)?.into()
                 } else {
                     value.into_dereferenced()

@@ -10,7 +10,7 @@ mod places;
 pub(crate) use calls::begin_construction;
 pub use calls::make_closure;
 pub(crate) use iterate::{ObjectWalk, set_walk_position, walk_position};
-use opline_bytecode::{Instruction, JumpTable, Operand, Target, Tmp};
+use opline_bytecode::{Base, BinaryOp, Instruction, JumpTable, Operand, Target, Tmp};
 use opline_runtime::access::{Change, Presence, ReadMode};
 use opline_runtime::operators::identical_quickly;
 use opline_runtime::{
@@ -145,7 +145,13 @@ impl<'a> Executor<'a> {
                 self.give(result, stored)
             }
             I::AssignOp { op, result, ref place, value } => {
-                let value = self.read(value)?;
+                let is_doubled =
+                    matches!((place.base, value), (Base::Cv(target), Operand::Cv(source)) if target == source);
+                let mut value = self.read(value)?;
+                // `$array .= $array` warns only once.
+                if is_doubled && op == BinaryOp::Concat && place.path.is_empty() && value.as_array().is_some() {
+                    value = "Array".into();
+                }
                 self.change(place, Change::Binary(op, &value)).and_then(|value| self.give(result, value))
             }
             I::IncDec { op, result, ref place } => {

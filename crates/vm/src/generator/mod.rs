@@ -100,9 +100,8 @@ impl Generator {
         self.frame.get().is_none()
     }
 
-    /// What is live while it is suspended: the result of its `yield` is not yet.
     fn suspension(frame: Frame) -> Point {
-        Point::inside(frame.position())
+        Point::suspended(frame.position())
     }
 
     fn free_frame(&self) {
@@ -397,11 +396,13 @@ impl Payload for Generator {
             let code = Code::of(frame.function());
             let temporaries = Self::suspension(frame).temporaries(code).map(|temporary| code.slot(temporary));
             (0..code.body.variables.len() as u32).chain(temporaries).for_each(|slot| edges.value(&*frame.cell(slot)));
-            frame.this_ref().into_iter().for_each(|this| edges.object(this));
-            if frame.has(FrameFlags::CLOSURE) {
-                edges.object(&Object::borrow_from_address((*frame.header()).closure));
+            frame.header_edges(edges);
+            for (call, cells, has_header) in Self::suspension(frame).calls(frame, code) {
+                (0..cells).for_each(|index| edges.value(&*call.cell(index)));
+                if has_header {
+                    call.header_edges(edges);
+                }
             }
-            frame.extra().into_iter().for_each(|extra| edges.array(&extra.arguments));
         }
     }
 }
@@ -440,7 +441,8 @@ pub(crate) unsafe fn create(engine: &mut Engine, entered: Frame) -> PhpResult<Ob
     let used = entered.cell(function.variable_count.get()) as usize - entered.address() as usize;
     frame.address().copy_from_nonoverlapping(entered.address(), used);
     let header = frame.header();
-    let kept = FrameFlags::HAS_THIS | FrameFlags::RELEASE_THIS | FrameFlags::CLOSURE | FrameFlags::EXTRA;
+    let kept =
+        FrameFlags::HAS_THIS | FrameFlags::RELEASE_THIS | FrameFlags::CLOSURE | FrameFlags::EXTRA | FrameFlags::MAGIC;
     (*header).flags = entered.flags() & kept | FrameFlags::GENERATOR | FrameFlags::ENTRY;
     if frame.has(FrameFlags::HAS_THIS) && !frame.has(FrameFlags::RELEASE_THIS) {
         std::mem::forget(frame.this());

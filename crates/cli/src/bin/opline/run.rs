@@ -33,13 +33,15 @@ impl Compiler for SourceCompiler {
         let CompileOptions { short_open_tag, eval, skip_shebang } = options;
         opline_compiler::compile(source, &opline_compiler::Options { short_open_tag, eval, skip_shebang }).map_err(
             |mut diagnostics| {
-                let first = diagnostics.swap_remove(0);
+                let first = diagnostics.remove(0);
                 let exception = match first.severity {
                     Severity::ParseError => Some("ParseError"),
                     Severity::CompileError => Some("CompileError"),
                     _ => None,
                 };
-                let failure = CompileFailure { exception, message: first.message.clone(), line: first.line };
+                let warnings = diagnostics.into_iter().filter(|diagnostic| !diagnostic.severity.is_error());
+                let notices = warnings.map(opline_compiler::notice).collect();
+                let failure = CompileFailure { exception, message: first.message.clone(), line: first.line, notices };
                 report::remember(first, source);
                 failure
             },

@@ -79,6 +79,7 @@ impl Printer<'_> {
 
     fn dump_object(&mut self, object: &Object, style: Style, mark: &str, count: &[u8]) -> PhpResult<()> {
         let class = object.class();
+        let custom = self.custom_properties(object)?;
         let laziness = match self.engine.lazy_kind(object) {
             Some(LazyKind::Ghost) => "lazy ghost ",
             Some(LazyKind::Proxy) => "lazy proxy ",
@@ -88,7 +89,7 @@ impl Printer<'_> {
             let gap = if style.shows_counts { "" } else { " " };
             text![mark, laziness, "object(", class, ")#", object.id(), " (", size, ")", count, gap, "{\n"]
         };
-        if let Some(properties) = self.custom_properties(object)? {
+        if let Some(properties) = custom {
             self.write(header(properties.len()));
             return self.dump_members(&properties, style, true);
         }

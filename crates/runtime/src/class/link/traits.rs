@@ -345,7 +345,7 @@ struct Definition {
 impl Definition {
     fn of(property: &Property) -> Self {
         Self {
-            modifiers: property.modifiers - Modifiers::PROMOTED,
+            modifiers: property.modifiers & (VISIBILITY | Modifiers::STATIC | Modifiers::READONLY),
             declared_type: property.declared.declared_type.as_ref(),
             value: property.declared.default.as_ref(),
             unit: property.unit,
