@@ -44,25 +44,28 @@ impl Payload for ObjectWalk {
     }
 }
 
-enum HiddenWalk {
-    ArrayByReference(Reference, ArrayCursor),
-    /// A walk by reference has the `variable` that holds the object.
-    Properties {
-        object: Object,
-        variable: Option<Reference>,
-        position: PropertyPosition,
-    },
+/// A walk by reference follows whatever its subject holds now.
+struct HiddenWalk {
+    subject: Reference,
+    by_reference: bool,
+    elements: OnceCell<ArrayCursor>,
+    properties: PropertyPosition,
 }
 
 /// Among the dynamic properties it is a cursor, since adding one may move the others.
 #[derive(Default)]
 struct PropertyPosition {
+    /// The id of the object that it is in.
+    object: Cell<u32>,
     index: Cell<u32>,
     cursor: OnceCell<ArrayCursor>,
 }
 
 impl PropertyPosition {
     fn get(&self, engine: &Engine, object: &Object) -> u32 {
+        if self.object.replace(object.id()) != object.id() {
+            return 0;
+        }
         match self.cursor.get().zip(object.dynamic_properties(engine)) {
             Some((cursor, dynamic)) => object.class().instance_properties.len() as u32 + cursor.get(dynamic),
             None => self.index.get(),
@@ -80,14 +83,16 @@ impl PropertyPosition {
 
 impl Executor<'_> {
     pub(super) fn iterate_start(&mut self, by_reference: bool, result: Tmp, subject: Operand) -> PhpResult<Next> {
-        let mut subject = if by_reference { self.read_keeping_reference(subject)? } else { self.read(subject)? };
-        let hidden = |walk: HiddenWalk| Value::from(Resource::new(0, "foreach", Box::new(walk)));
+        let subject = if by_reference { self.read_keeping_reference(subject)? } else { self.read(subject)? };
+        let hidden = |mut subject: Value| {
+            let subject = subject.make_reference().clone();
+            let walk = HiddenWalk { subject, by_reference, elements: OnceCell::new(), properties: Default::default() };
+            Value::from(Resource::new(0, "foreach", Box::new(walk)))
+        };
         let value = subject.dereferenced();
         let iterator = match value.view() {
             View::Array(_) if !by_reference => subject,
-            View::Array(array) => {
-                hidden(HiddenWalk::ArrayByReference(subject.make_reference().clone(), ArrayCursor::new(array, 0)))
-            }
+            View::Array(_) => hidden(subject),
             View::Object(object) => match self.engine.iterate(object, by_reference)? {
                 Some(iteration) => {
                     let generator =
@@ -102,14 +107,7 @@ impl Executor<'_> {
                     unsafe { &*holder.payload_unchecked::<ObjectWalk>() }.iteration.rewind(self.engine)?;
                     holder.into()
                 }
-                None => {
-                    let variable = by_reference.then(|| subject.make_reference().clone());
-                    hidden(HiddenWalk::Properties {
-                        object: object.clone(),
-                        variable,
-                        position: PropertyPosition::default(),
-                    })
-                }
+                None => hidden(subject),
             },
             _ => self.not_iterable(&value)?.into(),
         };
@@ -184,41 +182,36 @@ impl Executor<'_> {
     }
 
     fn advance_hidden(&mut self, walk: &HiddenWalk) -> PhpResult<Option<(Value, Value)>> {
+        let step = walk.subject.modify(|subject| {
+            let Some(array) = subject.as_array_mut() else { return Err(subject.clone()) };
+            let cursor = walk.elements.get_or_init(|| ArrayCursor::new(array, 0));
+            Ok(array.seek(cursor.get(array)).and_then(|found| {
+                let value = Value::from(array.value_at_mut(found)?.make_reference());
+                cursor.set(array, found + 1);
+                Some((array.entry_at(found)?.0.to_value(), value))
+            }))
+        });
+        step.or_else(|other| match other.as_object() {
+            Some(object) => self.next_property(walk, object),
+            None => self.not_iterable(&other).map(|()| None),
+        })
+    }
+
+    fn next_property(&mut self, walk: &HiddenWalk, object: &Object) -> PhpResult<Option<(Value, Value)>> {
         let scope = self.code.function.scope;
-        match walk {
-            HiddenWalk::ArrayByReference(subject, cursor) => {
-                let step = subject.modify(|subject| {
-                    let array = subject.as_array_mut()?;
-                    Some(array.seek(cursor.get(array)).and_then(|found| {
-                        let value = Value::from(array.value_at_mut(found)?.make_reference());
-                        cursor.set(array, found + 1);
-                        Some((array.entry_at(found)?.0.to_value(), value))
-                    }))
-                });
-                step.map_or_else(|| self.not_iterable(&subject.get()).map(|()| None), Ok)
-            }
-            HiddenWalk::Properties { object, variable, position } => {
-                let current = variable.as_ref().map(Reference::get);
-                if let Some(other) =
-                    current.filter(|current| !matches!(current.view(), View::Object(_) | View::Array(_)))
-                {
-                    return self.not_iterable(&other).map(|()| None);
-                }
-                let mut next = position.get(self.engine, object);
-                let found = self.engine.next_visible_property(object, scope, &mut next)?;
-                position.set(self.engine, object, next);
-                let Some((name, value)) = found else { return Ok(None) };
-                let value = if variable.is_some() {
-                    self.engine.iterated_reference(object, scope, &name, value)?.into()
-                } else {
-                    value.into_dereferenced()
-                };
-                let key = match unmangle(&name) {
-                    (Some(_), unmangled) => unmangled.into(),
-                    (None, _) => name.into(),
-                };
-                Ok(Some((key, value)))
-            }
-        }
+        let mut next = walk.properties.get(self.engine, object);
+        let found = self.engine.next_visible_property(object, scope, &mut next)?;
+        walk.properties.set(self.engine, object, next);
+        let Some((name, value)) = found else { return Ok(None) };
+        let value = if walk.by_reference {
+            self.engine.iterated_reference(object, scope, &name, value)?.into()
+        } else {
+            value.into_dereferenced()
+        };
+        let key = match unmangle(&name) {
+            (Some(_), unmangled) => unmangled.into(),
+            (None, _) => name.into(),
+        };
+        Ok(Some((key, value)))
     }
 }

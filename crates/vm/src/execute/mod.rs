@@ -145,8 +145,7 @@ impl<'a> Executor<'a> {
                 self.give(result, stored)
             }
             I::AssignOp { op, result, ref place, value } => {
-                let is_doubled =
-                    matches!((place.base, value), (Base::Cv(target), Operand::Cv(source)) if target == source);
+                let is_doubled = matches!((place.base, value), (Base::Cv(target), Operand::Cv(source)) if target == source && !self.cell(source.0).is_reference());
                 let mut value = self.read(value)?;
                 // `$array .= $array` warns only once.
                 if is_doubled && op == BinaryOp::Concat && place.path.is_empty() && value.as_array().is_some() {
