@@ -57,6 +57,8 @@ pub struct CompileFailure {
     pub exception: Option<&'static str>,
     pub message: Vec<u8>,
     pub line: u32,
+    /// What PHP raises before it meets the error.
+    pub notices: Vec<opline_bytecode::Notice>,
 }
 
 /// What `include` and `eval` need in order to run source. `opline-vm` has none.
@@ -205,6 +207,7 @@ impl Drop for Engine {
         self.errors = ErrorState::default();
         self.globals = SymbolTable::default();
         self.output.buffers.clear();
+        self.output.before_start = None;
         self.classes = ClassTable::default();
         self.constants.clear();
         self.shutdown_functions.clear();

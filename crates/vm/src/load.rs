@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
 use opline_bytecode::file::{EntryId, EntryKind};
-use opline_bytecode::{FunctionId, IncludeKind, verify};
+use opline_bytecode::{FunctionId, IncludeKind, Notice, verify};
 use opline_runtime::builtin::{FetchedScript, ScriptRequest};
 use opline_runtime::errors::ExceptionSlot;
 use opline_runtime::{
@@ -37,12 +37,21 @@ struct Reusable(NameMap<(Vec<u8>, &'static Unit)>);
 pub fn run_program(engine: &mut Engine, program: Program) -> i32 {
     let (Program::Source { path, .. } | Program::Stored { path, .. }) = &program;
     engine.included_files.insert(path.clone(), ());
-    let unit = match program {
-        Program::Source { path, text, options } => compile(engine, path, &text, options),
-        Program::Stored { path, entry } => load_stored(engine, path, entry),
+    let result = run_with_companions(engine, program);
+    engine.shut_down(result)
+}
+
+fn run_with_companions(engine: &mut Engine, program: Program) -> PhpResult<()> {
+    let companion = |engine: &mut Engine, setting| {
+        engine.changed_setting(setting).map(|name| include(engine, IncludeKind::Require, &name)).transpose()
     };
-    let result = unit.and_then(|unit| run_script(engine, unit, None));
-    engine.shut_down(result.map(drop))
+    companion(engine, "auto_prepend_file")?;
+    let unit = match program {
+        Program::Source { path, text, options } => compile(engine, path, &text, options)?,
+        Program::Stored { path, entry } => load_stored(engine, path, entry)?,
+    };
+    run_script(engine, unit, None)?;
+    companion(engine, "auto_append_file").map(drop)
 }
 
 fn compile(engine: &mut Engine, path: Str, source: &[u8], options: CompileOptions) -> PhpResult<&'static Unit> {
@@ -55,6 +64,7 @@ fn compile(engine: &mut Engine, path: Str, source: &[u8], options: CompileOption
         Ok(unit) => return Ok(engine.new_unit(path, unit.outline, Bodies::Compiled(RefCell::new(unit.bodies)))),
         Err(failure) => failure,
     };
+    raise_notices(engine, &failure.notices, &path)?;
     let Some(class) = failure.exception else {
         return Err(engine.fatal_at(Level::COMPILE_ERROR, &failure.message, &path, failure.line));
     };
@@ -63,6 +73,14 @@ fn compile(engine: &mut Engine, path: Str, source: &[u8], options: CompileOption
     ExceptionSlot::File.write(&error, path);
     ExceptionSlot::Line.write(&error, failure.line);
     Err(engine.throw_object(error))
+}
+
+fn raise_notices(engine: &mut Engine, notices: &[Notice], path: &Str) -> PhpResult<()> {
+    notices.iter().try_for_each(|notice| {
+        // A NUL in a closure's name stands for the path, which the compiler does not know.
+        let message = notice.message.split(|&byte| byte == 0).collect::<Vec<_>>().join(path.as_bytes());
+        engine.raise_at(Level(notice.level.into()), &message, path, notice.line)
+    })
 }
 
 fn load_stored(engine: &mut Engine, path: Str, entry: EntryId) -> PhpResult<&'static Unit> {
@@ -74,11 +92,7 @@ fn load_stored(engine: &mut Engine, path: Str, entry: EntryId) -> PhpResult<&'st
 
 /// `keyword` is `None` for the program itself. Any other script shares its includer's variables and `$this`.
 fn run_script(engine: &mut Engine, unit: &'static Unit, keyword: Option<&'static str>) -> PhpResult<Value> {
-    for notice in &unit.outline.notices {
-        // A NUL in a closure's name stands for the path, which the compiler does not know.
-        let message = notice.message.split(|&byte| byte == 0).collect::<Vec<_>>().join(unit.path.as_bytes());
-        engine.raise_at(Level(notice.level.into()), &message, &unit.path, notice.line)?;
-    }
+    raise_notices(engine, &unit.outline.notices, &unit.path)?;
     unit.outline.hoisted_functions.iter().try_for_each(|&function| engine.declare_function(unit, function))?;
     engine.hoist_classes(unit)?;
     let includer = engine.frame.filter(|frame| !frame.function().is_builtin());

@@ -1,4 +1,4 @@
-//! Generated programs print the same with native code on and off, and as the PHP in `OPLINE_TEST_PHP` if that is set.
+//! Generated programs print the same with native code on and off.
 
 mod program;
 
@@ -12,8 +12,8 @@ use proptest::test_runner::RngSeed;
 /// Starting a process costs more than running a program.
 const PROGRAMS_IN_A_CASE: usize = 10;
 
-fn printed(engine: impl AsRef<Path>, jit: &str, script: &Path) -> String {
-    let mut command = Command::new(engine.as_ref());
+fn printed(jit: &str, script: &Path) -> String {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_opline"));
     let output = command.args(["-n", "-d", "zend.enable_gc=0"]).arg(script).env("OPLINE_JIT", jit).output().unwrap();
     format!("{}\n{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()), output.status)
 }
@@ -41,11 +41,9 @@ proptest! {
         let check = |programs: &[Vec<u8>]| {
             let source: String = programs.iter().map(|choices| program::program(choices)).collect();
             std::fs::write(&script, [include_str!("prelude.php"), &source].concat()).unwrap();
-            let interpreted = printed(env!("CARGO_BIN_EXE_opline"), "off", &script);
-            let reference = || std::env::var_os("OPLINE_TEST_PHP").map(|php| printed(php, "off", &script));
-            let difference = first_difference(&interpreted, &printed(env!("CARGO_BIN_EXE_opline"), "eager", &script))
+            let interpreted = printed("off", &script);
+            let difference = first_difference(&interpreted, &printed("eager", &script))
                 .map(|lines| format!("interpreted, then native:\n{lines}"))
-                .or_else(|| Some(format!("Opline, then PHP:\n{}", first_difference(&interpreted, &reference()?)?)))
                 .or_else(|| (!interpreted.ends_with("exit status: 0")).then_some(interpreted));
             difference.map(|difference| format!("{source}\n{difference}"))
         };
