@@ -4,6 +4,8 @@
 
 mod bench;
 mod conformance;
+mod coverage;
+mod planted;
 mod process;
 mod proptest;
 mod stubs;
@@ -21,6 +23,10 @@ enum Task {
     Conformance(conformance::Options),
     /// Times Opline beside PHP and compares their output.
     Bench(bench::Options),
+    /// Compares the built-ins with a PHP's, and writes the compatibility page.
+    Coverage(coverage::Options),
+    /// Plants mistakes in real files, and checks that exactly those are reported.
+    Planted(planted::Options),
     /// Runs the workspace's property tests, or compares generated programs with a PHP.
     Proptest(proptest::Options),
     /// Generates the tables and shims of built-ins from their stubs.
@@ -33,6 +39,8 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Conformance(options) => conformance::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Coverage(options) => coverage::run(&options),
+        Task::Planted(options) => planted::run(&options),
         Task::Proptest(options) => proptest::run(&options),
         Task::Stubs(options) => stubs::run(&options),
         Task::Tidy => tidy::run(),

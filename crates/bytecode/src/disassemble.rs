@@ -4,27 +4,77 @@ mod field;
 mod literal;
 
 pub(crate) use self::field::Listed;
-use crate::{Body, FunctionDecl, Instruction, Outline, Region, RegionKind, Text, Unit};
+use crate::{Body, Const, Cv, FunctionDecl, Instruction, Outline, Region, RegionKind, Text, Tmp, Unit};
 
-/// Lists every function, under a heading with its id, name and lines.
-pub fn unit(unit: &Unit) -> String {
+/// What a listing can show besides the unit itself.
+pub struct Notes<'a> {
+    pub source_line: &'a dyn Fn(u32) -> Option<String>,
+    /// Where a slot is in a frame.
+    pub slot_offset: &'a dyn Fn(u32) -> usize,
+    /// By function: each op of the executed form, after the index of the last instruction that it covers.
+    pub ops: &'a [Vec<(u32, &'static str)>],
+}
+
+fn each_function(unit: &Unit, list: impl Fn(usize, &Body) -> String) -> String {
     let functions = unit.outline.functions.iter().zip(titles(&unit.outline)).zip(&unit.bodies);
     let listings = functions.enumerate().map(|(id, ((function, title), code))| {
         let FunctionDecl { start_line, end_line, parameters, .. } = function;
         let (parameters, variables, temporaries) = (parameters.len(), code.variables.len(), code.temporary_count);
         let frame = format!("parameters {parameters}, variables {variables}, temporaries {temporaries}");
-        format!("function#{id} {title}: lines {start_line}-{end_line}, {frame}\n{}", body(code))
+        format!("function#{id} {title}: lines {start_line}-{end_line}, {frame}\n{}", list(id, code))
     });
     listings.collect::<Vec<_>>().join("\n")
 }
 
+/// Lists every function, under a heading with its id, name and lines.
+pub fn unit(unit: &Unit) -> String {
+    each_function(unit, |_, code| body(code))
+}
+
+/// Like [`unit()`], with each function's slots and literals, and the notes among its instructions. The unit is valid.
+pub fn annotated(unit: &Unit, notes: &Notes<'_>) -> String {
+    each_function(unit, |id, code| {
+        let named = |field: &dyn Listed| field.list(code).unwrap_or_default();
+        let variables = (0..code.variables.len() as u32).map(|slot| named(&Cv(slot)));
+        let slots = variables.chain((0..code.temporary_count).map(|number| named(&Tmp(number))));
+        let mut text: String =
+            slots.zip(0..).map(|(name, slot)| format!("  frame+{:<5} {name}\n", (notes.slot_offset)(slot))).collect();
+        text.extend(
+            (0..code.literals.len() as u32).map(|index| format!("  literal {index:<3} {}\n", named(&Const(index)))),
+        );
+        let mut ops = notes.ops.get(id).into_iter().flatten().peekable();
+        let mut ops_of = |index: u32| {
+            std::iter::from_fn(|| ops.next_if(|op| op.0 == index))
+                .map(|op| format!("{:13}=> {}\n", "", op.1.replace(" :: ", "::")))
+                .collect::<String>()
+        };
+        text += &ops_of(u32::MAX);
+        for (index, &line) in code.lines.iter().enumerate() {
+            if code.lines[..index].last() != Some(&line) {
+                text.extend(
+                    (notes.source_line)(line)
+                        .filter(|source| !source.is_empty())
+                        .map(|source| format!("{:11}; {source}\n", "")),
+                );
+            }
+            text += &(numbered(code, index) + &ops_of(index as u32));
+        }
+        text + &regions(code)
+    })
+}
+
 /// Lists instructions, each after its index and line, and then regions.
 pub fn body(body: &Body) -> String {
-    let instructions = body.instructions.iter().enumerate().map(|(index, code)| {
-        let line = body.lines.get(index).map_or("?".to_owned(), u32::to_string);
-        format!("{index:04} L{line:<4} {}\n", instruction(body, code))
-    });
-    instructions.chain(body.regions.iter().map(|each| region(body, each))).collect()
+    (0..body.instructions.len()).map(|index| numbered(body, index)).chain([regions(body)]).collect()
+}
+
+fn numbered(body: &Body, index: usize) -> String {
+    let line = body.lines.get(index).map_or("?".to_owned(), u32::to_string);
+    format!("{index:04} L{line:<4} {}\n", instruction(body, &body.instructions[index]))
+}
+
+fn regions(body: &Body) -> String {
+    body.regions.iter().map(|each| region(body, each)).collect()
 }
 
 /// For example `T0 = ADD CV0($a) int(1)`.

@@ -158,6 +158,9 @@ macro_rules! instructions {
         };
 
         impl Instruction {
+            /// By opcode.
+            pub const NAMES: &[&str] = &[$(stringify!($name)),*];
+
             pub fn name(&self) -> &'static str {
                 match self { $(Self::$name { .. } => stringify!($name),)* }
             }

@@ -65,9 +65,18 @@ pub struct Body {
     pub instructions: Vec<Instruction>,
     /// The line of each instruction.
     pub lines: Vec<u32>,
+    /// Where on its line the expression of each instruction is. Any may be missing from the end.
+    pub spans: Vec<Span>,
     /// Inner regions come before the regions around them.
     pub regions: Vec<Region>,
     pub statics: Vec<StaticVariable>,
+}
+
+/// In bytes. The column starts at 1, and is 0 if the expression is on other lines.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub column: u32,
+    pub length: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

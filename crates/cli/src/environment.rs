@@ -56,8 +56,16 @@ fn superglobal(engine: &mut Engine, name: &Str) -> Option<Value> {
     }
 }
 
-/// Empty without a compiler, so that a child process never runs the application again by accident.
+#[derive(Default)]
+pub(crate) struct Embedding {
+    pub is_executable: bool,
+}
+
+/// Empty under `opline-vm` and in an executable, so that a child process never runs the application again by accident.
 pub(crate) fn constant_php_binary(engine: &mut Engine) -> Str {
-    let path = std::env::current_exe().ok().filter(|_| engine.compiler.is_some()).unwrap_or_default();
+    let path = std::env::current_exe()
+        .ok()
+        .filter(|_| engine.compiler.is_some() && !engine.state::<Embedding>().is_executable)
+        .unwrap_or_default();
     path.as_os_str().as_encoded_bytes().into()
 }

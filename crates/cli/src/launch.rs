@@ -10,9 +10,8 @@ use std::process::ExitCode;
 use std::rc::Rc;
 
 use opline_bytecode::file::{EntryKind, Image};
-use opline_runtime::errors::Report;
 use opline_runtime::{Array, CompileOptions, Compiler, Engine, Mount, Str, text};
-use opline_vm::Program;
+use opline_vm::{Observer, Program};
 
 use crate::{Options, Subject, configuration};
 
@@ -50,27 +49,30 @@ pub enum Script {
     },
     /// The bytecode file that the options name.
     Stored,
+    /// The bytecode in the running executable, from this offset.
+    Embedded(u64),
 }
 
 /// What `opline` adds to a run, and `opline-vm` does not have.
 #[derive(Default)]
 pub struct Launch {
     pub compiler: Option<Box<dyn Compiler>>,
-    pub rich_display: Option<fn(&Report) -> bool>,
+    pub observer: Option<Rc<dyn Observer>>,
 }
 
-pub fn open_image(path: &Path) -> Result<Image, Failure> {
+pub fn open_image(path: &Path, offset: u64) -> Result<Image, Failure> {
     let file = File::open(path).map_err(|error| Failure::about(path, error))?;
     if file.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Err(Failure::about(path, "not a file"));
     }
     // SAFETY: Opline replaces bytecode files and never rewrites them in place, and each part is checked when it is read.
-    let bytes = unsafe { memmap2::Mmap::map(&file) }.map_err(|error| Failure::about(path, error))?;
+    let bytes = unsafe { memmap2::MmapOptions::new().offset(offset).map(&file) }
+        .map_err(|error| Failure::about(path, error))?;
     Image::open(Box::new(bytes)).map_err(|error| Failure::about(path, error))
 }
 
-fn mount(engine: &mut Engine, path: &Path) -> Result<Program, Failure> {
-    let image = open_image(path)?;
+fn mount(engine: &mut Engine, path: &Path, offset: u64) -> Result<Program, Failure> {
+    let image = open_image(path, offset)?;
     let name = image.entry().ok_or_else(|| Failure::about(path, "has no script to start; compile it with --entry"))?;
     let entry = image.find(name).filter(|&entry| image.kind(entry) == EntryKind::Unit);
     let entry = entry.ok_or_else(|| Failure::about(path, "damaged bytecode file: its entry is missing"))?;
@@ -85,8 +87,20 @@ fn mount(engine: &mut Engine, path: &Path) -> Result<Program, Failure> {
 }
 
 fn new_engine() -> &'static mut Engine {
-    // SAFETY: this is the process's only engine, and it is never dropped: exiting frees nothing.
+    // SAFETY: this is the thread's only engine, and it is never dropped: exiting frees nothing.
     Box::leak(unsafe { opline_vm::new_engine(crate::extensions::EXTENSIONS) })
+}
+
+/// For work that links or lowers code but runs none. No error is displayed.
+pub fn with_silent_engine<R: Send>(work: impl FnOnce(&mut Engine) -> R + Send) -> R {
+    let start = || {
+        let engine = new_engine();
+        engine.core.error_reporting = 0;
+        opline_runtime::heap::set_memory_limit(usize::MAX);
+        work(engine)
+    };
+    // A thread has one engine.
+    std::thread::scope(|scope| scope.spawn(start).join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
 }
 
 /// For `-i`, `-m` and `--ini`.
@@ -117,13 +131,16 @@ impl Launch {
 
     fn run_in(self, engine: &mut Engine, options: &Options, script: Script) -> Result<ExitCode, Failure> {
         match std::env::var_os("OPLINE_JIT").unwrap_or_default().as_encoded_bytes() {
+            _ if self.observer.is_some() => {
+                self.observer.into_iter().for_each(|observer| opline_vm::observe(engine, observer))
+            }
             b"" | b"on" => opline_jit::install(engine, opline_jit::Mode::Background),
             b"eager" => opline_jit::install(engine, opline_jit::Mode::Eager),
             b"off" => {}
             _ => return Err(Failure::usage("OPLINE_JIT must be on, off or eager")),
         }
         engine.compiler = self.compiler;
-        engine.errors.rich_display = self.rich_display;
+        engine.errors.rich_display = crate::rich::is_wanted().then_some(crate::rich::display);
         configuration::apply(engine, options);
         let started = configuration::start_output(engine);
         engine.report_uncaught(started);
@@ -131,8 +148,17 @@ impl Launch {
         let arguments = std::iter::once(name).chain(options.arguments.iter().map(AsRef::as_ref));
         crate::environment::install(engine, arguments.map(OsStr::as_encoded_bytes).collect::<Array>());
         let program = match script {
-            Script::Source { path, text, options } => Program::Source { path: Str::from(path), text, options },
-            Script::Stored => mount(engine, name.as_ref())?,
+            Script::Source { path, text, options } => {
+                if engine.errors.rich_display.is_some() {
+                    engine.state::<crate::rich::FirstScript>().0 = Some((Str::new(&path), text.clone()));
+                }
+                Program::Source { path: Str::from(path), text, options }
+            }
+            Script::Stored => mount(engine, name.as_ref(), 0)?,
+            Script::Embedded(offset) => {
+                engine.state::<crate::environment::Embedding>().is_executable = true;
+                mount(engine, &std::env::current_exe().map_err(|error| Failure::about(name, error))?, offset)?
+            }
         };
         Ok(ExitCode::from(opline_vm::run_program(engine, program) as u8))
     }

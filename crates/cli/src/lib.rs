@@ -9,8 +9,11 @@ mod extensions;
 mod generated;
 mod launch;
 mod options;
+mod suggest;
 
-pub use launch::{Failure, Launch, Script, describe, open_image};
+pub mod rich;
+
+pub use launch::{Failure, Launch, Script, describe, open_image, with_silent_engine};
 pub use options::{Options, Subject, Task, parse_setting};
 
 #[global_allocator]

@@ -41,6 +41,12 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    /// Has the instructions that follow point at `node` in rich reports, and returns what they pointed at.
+    #[inline]
+    pub(crate) fn enter_extent(&mut self, node: Node<'a>) -> (u32, u32) {
+        std::mem::replace(&mut self.code.extent, (node.start() as u32, node.span().end as u32))
+    }
+
     /// Gives the line of `node` to the instructions and errors that follow. As in PHP, an operator so gets the line of
     /// its last operand.
     #[inline]

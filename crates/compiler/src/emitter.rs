@@ -5,9 +5,11 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use opline_bytecode::{
-    Body, Const, Cv, Instruction, Literal, Mention, Name, Operand, Region, RegionKind, StaticVariable, Target, Text,
-    Tmp,
+    Body, Const, Cv, Instruction, Literal, Mention, Name, Operand, Region, RegionKind, Span, StaticVariable, Target,
+    Text, Tmp,
 };
+
+use opline_diagnostics::LineIndex;
 
 /// What an expression gives. A literal stays out of the table until an instruction needs it, so that it can be folded.
 #[derive(Clone)]
@@ -48,6 +50,9 @@ impl From<Option<Tmp>> for Value {
 #[derive(Default)]
 pub(crate) struct Emitter {
     pub(crate) line: u32,
+    /// The start and end, in the source, of the expression or statement that is being compiled.
+    pub(crate) extent: (u32, u32),
+    extents: Vec<(u32, u32)>,
     pub(crate) regions: Vec<Region>,
     pub(crate) statics: Vec<StaticVariable>,
     instructions: Vec<Instruction>,
@@ -97,6 +102,7 @@ impl Emitter {
     pub(crate) fn emit_on_side_path(&mut self, instruction: Instruction) {
         self.instructions.push(instruction);
         self.lines.push(self.line);
+        self.extents.push(self.extent);
     }
 
     /// Adds an instruction that defines a new temporary.
@@ -248,7 +254,17 @@ impl Emitter {
     }
 
     /// The finished body. The emitter is then ready for another function.
-    pub(crate) fn finish(&mut self) -> Body {
+    pub(crate) fn finish(&mut self, source_lines: &LineIndex) -> Body {
+        let within_line = |((start, end), &line): ((u32, u32), &u32)| {
+            let line = source_lines.span_of_line(line).unwrap_or(0..0);
+            let (start, end) = ((start as usize).max(line.start), (end as usize).min(line.end));
+            if start < end {
+                Span { column: (start - line.start + 1) as u32, length: (end - start) as u32 }
+            } else {
+                Span::default()
+            }
+        };
+        let spans = self.extents.drain(..).zip(&self.lines).map(within_line).collect();
         let labels = &self.labels;
         let resolve = |target: &mut Target| target.0 = labels[target.0 as usize];
         for instruction in &mut self.instructions {
@@ -273,6 +289,7 @@ impl Emitter {
             literals: take_exact(&mut self.literals),
             instructions: take_exact(&mut self.instructions),
             lines: take_exact(&mut self.lines),
+            spans,
             regions: std::mem::take(&mut self.regions),
             statics: std::mem::take(&mut self.statics),
         }

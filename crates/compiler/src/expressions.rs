@@ -61,6 +61,14 @@ impl<'a> Compiler<'a> {
 
     /// Unless `is_used`, the result may be a stand-in, but must still be freed.
     fn expression(&mut self, node: Node<'a>, is_used: bool) -> Value {
+        let outer = self.enter_extent(node);
+        let value = self.expression_within_extent(node, is_used);
+        self.code.extent = outer;
+        value
+    }
+
+    #[inline(always)]
+    fn expression_within_extent(&mut self, node: Node<'a>, is_used: bool) -> Value {
         self.locate(node);
         match node.expression() {
             E::Variable(_) | E::DynamicVariable(_) => self.read_variable(node, false),

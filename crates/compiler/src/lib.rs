@@ -45,9 +45,10 @@ pub fn compile(source: &[u8], options: &Options) -> Result<Unit, Vec<Diagnostic>
     Ok(unit)
 }
 
-/// Every error, warning and deprecation in one file, in source order.
-pub fn check(source: &[u8], options: &Options) -> Vec<Diagnostic> {
-    run(source, options).1.into_diagnostics()
+/// Every error, warning and deprecation in one file, in source order. After an error, the unit is only a sketch.
+pub fn check(source: &[u8], options: &Options) -> (Unit, Vec<Diagnostic>) {
+    let (unit, report) = run(source, options);
+    (unit, report.into_diagnostics())
 }
 
 /// Nearly all code nests less than this, and is compiled on the caller's stack, of which it takes under 200 KB.
@@ -67,15 +68,17 @@ fn run(source: &[u8], options: &Options) -> (Unit, Report) {
     if let Some(tree) = opline_syntax::parse_if_shallow(source, syntax_options, SHALLOW_LEVELS) {
         return compile_tree(tree);
     }
-    // The caller may be on a fiber's small stack, so deep source gets a thread with a stack of its own.
+    // The caller may be on a fiber's small stack.
+    on_deep_stack(|| compile_tree(opline_syntax::parse(source, syntax_options))).unwrap_or_else(|error| {
+        let message = format!("Cannot get the stack that deeply nested source needs: {error}");
+        (Unit::default(), Report::new(&[Diagnostic::new(Severity::Fatal, "limit", message.into(), 1, 0..0)]))
+    })
+}
+
+/// Does work that recurses through a syntax tree of any depth.
+pub fn on_deep_stack<R: Send>(work: impl FnOnce() -> R + Send) -> std::io::Result<R> {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(DEEP_STACK_BYTES);
-        match thread.spawn_scoped(scope, || compile_tree(opline_syntax::parse(source, syntax_options))) {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(error) => {
-                let message = format!("Cannot get the stack that deeply nested source needs: {error}");
-                (Unit::default(), Report::new(&[Diagnostic::new(Severity::Fatal, "limit", message.into(), 1, 0..0)]))
-            }
-        }
+        let thread = std::thread::Builder::new().stack_size(DEEP_STACK_BYTES).spawn_scoped(scope, work)?;
+        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
 }

@@ -19,6 +19,7 @@ use crate::report::Code;
 impl<'a> Compiler<'a> {
     pub(crate) fn statement(&mut self, node: Node<'a>) {
         self.report.is_muted = false;
+        self.enter_extent(node);
         self.locate(node);
         match node.statement() {
             S::Expression(expression) => self.effects(expression),

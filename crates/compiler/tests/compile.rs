@@ -50,7 +50,8 @@ fn every_mistake_is_found_and_the_parser_speaks_first() {
         function b() { $a = ; }
         function c(int $a = null) { $this = 1; }
     }";
-    let found: Vec<_> = check(source, &CODE).iter().map(|diagnostic| (diagnostic.line, diagnostic.severity)).collect();
+    let found: Vec<_> =
+        check(source, &CODE).1.iter().map(|diagnostic| (diagnostic.line, diagnostic.severity)).collect();
     assert_eq!(
         found,
         [(2, Severity::Fatal), (3, Severity::ParseError), (4, Severity::Deprecated), (4, Severity::Fatal)]
@@ -224,7 +225,7 @@ proptest! {
             let start = start % (source.len() + 1);
             source.drain(start..source.len().min(start + length));
         }
-        for diagnostic in check(&source, &CODE) {
+        for diagnostic in check(&source, &CODE).1 {
             prop_assert!(diagnostic.span().end <= source.len());
         }
     }

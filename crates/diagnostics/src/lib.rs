@@ -81,6 +81,16 @@ impl Diagnostic {
         self
     }
 
+    /// Such as `error[syntax]`.
+    pub fn title(&self) -> String {
+        let kind = match self.severity {
+            Severity::Deprecated => "deprecated",
+            severity if severity.is_error() => "error",
+            _ => "warning",
+        };
+        format!("{kind}[{}]", self.code)
+    }
+
     /// Where the problem is.
     pub fn span(&self) -> Range<usize> {
         self.labels.first().map_or(0..0, |label| label.span.clone())

@@ -45,6 +45,12 @@ impl LineIndex {
         self.starts[line - 1]..self.starts[line] - usize::from(line == self.starts.len() - 1)
     }
 
+    /// The bytes of a line, with its line break.
+    pub fn span_of_line(&self, line: u32) -> Option<Range<usize>> {
+        let (start, next) = (self.starts.get((line as usize).checked_sub(1)?)?, self.starts.get(line as usize)?);
+        Some(*start..next - usize::from(line as usize == self.starts.len() - 1))
+    }
+
     /// The column, from 1 and in bytes, of `offset`.
     pub fn column(&self, offset: usize) -> usize {
         offset - self.line_span(offset).start + 1

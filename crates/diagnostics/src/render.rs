@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use ariadne::{Color, Config, IndexType, Report, ReportKind, Source};
 
-use crate::{Diagnostic, LineIndex, Severity};
+use crate::{Diagnostic, LineIndex};
 
 /// How many bytes of a line are shown on either side of a label's ends.
 const CONTEXT: usize = 100;
@@ -32,12 +32,7 @@ pub fn printable(bytes: &[u8]) -> String {
 
 /// The report for `diagnostic`, in `source`, which is called `file_name`.
 pub fn render(diagnostic: &Diagnostic, file_name: &str, source: &[u8], color: bool) -> String {
-    let (title, accent) = match diagnostic.severity {
-        Severity::ParseError | Severity::CompileError | Severity::Fatal => ("error", Color::Red),
-        Severity::CompileWarning | Severity::Warning => ("warning", Color::Yellow),
-        Severity::Deprecated => ("deprecated", Color::Yellow),
-    };
-    let title = format!("{title}[{}]", diagnostic.code);
+    let (title, accent) = (diagnostic.title(), if diagnostic.severity.is_error() { Color::Red } else { Color::Yellow });
     let file_name = printable(file_name.as_bytes());
     let (text, spans) = excerpt(diagnostic, source);
     // ariadne colours a custom title even when colour is off.
@@ -115,6 +110,7 @@ fn push_shortened(text: &mut String, bytes: &[u8]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Severity;
 
     fn report(source: &[u8], span: Range<usize>) -> String {
         render(&Diagnostic::new(Severity::ParseError, "syntax", b"bad \x1b".into(), 1, span), "a.php", source, false)

@@ -6,6 +6,7 @@ use self::weak_entries::WeakEntries;
 use crate::array::RawArray;
 use crate::header::{ACYCLIC, GREY, Header, ROOT_MASK, ROOT_SHIFT};
 use crate::object::{DYING, HAS_PAYLOAD, HAS_TYPED_REFERENCES, NEEDS_DESTRUCTOR, OBSERVED, RawObject};
+use crate::observe::{HeapEvent, notify};
 use crate::reference::RawReference;
 use crate::state::{Interrupts, request_interrupt, state};
 use crate::{Access, Array, Object, Type, Value, allocator, free};
@@ -125,6 +126,7 @@ pub(crate) unsafe extern "C" fn add_root(mut header: *mut Header, mut kind: Type
         }
     }
     let state = state();
+    notify(|| HeapEvent::Rooted(header as usize));
     let entry = Node::new(header, kind).0;
     let number = state.roots.with(|roots| match state.vacant_root.get() {
         0 if roots.len() == MOST_ROOTS => 0,
@@ -276,6 +278,7 @@ unsafe fn free_garbage(garbage: &[Node]) -> usize {
     let mut has_extras = false;
     for &node in garbage {
         let header = node.header();
+        notify(|| HeapEvent::Freed(header as usize));
         (*header).count += PINNED;
         freed += usize::from(node.kind() != Type::Reference);
         if node.kind() == Type::Object {
@@ -310,6 +313,7 @@ unsafe fn free_garbage(garbage: &[Node]) -> usize {
         }
     }
     drop(leftovers);
+    notify(|| HeapEvent::Collected(freed));
     freed
 }
 

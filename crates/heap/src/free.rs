@@ -9,6 +9,7 @@ use std::mem::ManuallyDrop;
 use crate::array::RawArray;
 use crate::header::{ACYCLIC, Header, ROOT_MASK};
 use crate::object::{DYING, HAS_PAYLOAD, HAS_TYPED_REFERENCES, NEEDS_DESTRUCTOR, OBSERVED, RawObject};
+use crate::observe::{HeapEvent, notify};
 use crate::reference::RawReference;
 use crate::resource::RawResource;
 use crate::state::{Interrupts, request_interrupt, state};
@@ -88,7 +89,11 @@ fn queue(work: Work) {
 /// `extern "C"` tells callers that this cannot unwind, which spares each drop a landing pad.
 #[inline(never)]
 unsafe extern "C" fn free(header: *mut Header, kind: Type) {
-    if kind == Type::String { string::free(header.cast()) } else { free_container(header, kind) }
+    if kind != Type::String {
+        return free_container(header, kind);
+    }
+    notify(|| HeapEvent::Freed(header as usize));
+    string::free(header.cast());
 }
 
 #[inline(never)]
@@ -102,6 +107,7 @@ unsafe extern "C" fn free_container(header: *mut Header, kind: Type) {
     if info & ROOT_MASK != 0 {
         collector::remove_root(header);
     }
+    notify(|| HeapEvent::Freed(header as usize));
     state.free_depth.set(depth + 1);
     match kind {
         Type::Object => free_object(header.cast()),

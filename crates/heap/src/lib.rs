@@ -15,6 +15,7 @@ mod collector;
 mod free;
 mod header;
 mod object;
+mod observe;
 mod reference;
 mod resource;
 mod state;
@@ -31,6 +32,7 @@ pub use array::{Array, ArrayCursor, ArrayIter, Key, Shape};
 pub use collector::{Collection, Edges, collect_cycles, find_destructors, root_count, set_root_threshold};
 pub use free::{PausedFrees, defer_release, has_paused_frees, release_cells};
 pub use object::{Access, Object, Payload, Vacancy, live_object, object_id_limit};
+pub use observe::{HeapEvent, observe};
 pub use reference::{Reference, TypeSource};
 pub use resource::Resource;
 pub use state::{

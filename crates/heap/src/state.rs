@@ -33,6 +33,7 @@ pub(crate) struct State {
     stack_limit: Cell<usize>,
     interrupts: Cell<u32>,
     pub allocator: Allocator,
+    pub observer: Cell<Option<fn(crate::HeapEvent)>>,
     pub free_depth: Cell<u32>,
     /// While set, frees are queued in `paused` instead of done.
     pub is_paused: Cell<bool>,
@@ -62,6 +63,7 @@ thread_local! {
             stack_limit: Cell::new(0),
             interrupts: Cell::new(0),
             allocator: Allocator::new(),
+            observer: Cell::new(None),
             free_depth: Cell::new(0),
             is_paused: Cell::new(false),
             paused: Local::new(Vec::new()),

@@ -10,6 +10,7 @@ use foldhash::fast::SeedableRandomState;
 
 use crate::allocator::{LARGEST_SMALL, allocate, deallocate, reallocate};
 use crate::header::{ACYCLIC, Header, handle};
+use crate::observe::{HeapEvent, notify};
 use crate::state::state;
 
 const VALID_UTF8: u32 = 2;
@@ -234,15 +235,16 @@ impl Str {
     #[inline]
     pub fn append(&mut self, bytes: &[u8]) {
         if self.reference_count() != 1 {
-            *self = Self::concat(&[self, bytes]);
-            return;
+            return self.separate_into(Self::concat(&[self, bytes]));
         }
         let length = self.len();
         let (old_size, new_size) = (block_size(length), block_size(length + bytes.len()));
         // SAFETY: the handle is unique, so `bytes` lies elsewhere and nothing else sees the block move.
         unsafe {
             if new_size != old_size {
+                let from = self.address();
                 self.0 = reallocate(self.0.as_ptr().cast(), old_size, new_size).cast();
+                notify(|| HeapEvent::Moved { from, to: self.address() });
             }
             copy_bytes(bytes, self.bytes_pointer().add(length));
             (*self.0.as_ptr()).length = length + bytes.len();
@@ -254,11 +256,18 @@ impl Str {
     #[inline]
     pub fn make_mut(&mut self) -> &mut [u8] {
         if self.reference_count() != 1 {
-            *self = Self::concat(&[self]);
+            self.separate_into(Self::concat(&[self]));
         }
         self.set_info(ACYCLIC);
         // SAFETY: the handle is unique and borrowed mutably.
         unsafe { std::slice::from_raw_parts_mut(self.bytes_pointer(), self.len()) }
+    }
+
+    fn separate_into(&mut self, copy: Self) {
+        if !self.is_empty() {
+            notify(|| HeapEvent::Copied { from: self.address(), to: copy.address(), bytes: self.len() });
+        }
+        *self = copy;
     }
 
     /// A part of the string; the whole is shared, not copied.

@@ -63,6 +63,9 @@ pub struct CompileFailure {
 
 /// What `include` and `eval` need in order to run source. `opline-vm` has none.
 pub trait Compiler {
+    /// A file whose one entry is what [`Self::compile`] would give.
+    fn cached(&self, source: &[u8], options: CompileOptions) -> Option<opline_bytecode::file::Image>;
+
     fn compile(&self, source: &[u8], options: CompileOptions) -> Result<opline_bytecode::Unit, CompileFailure>;
 }
 
@@ -91,6 +94,8 @@ pub struct Engine {
     pub included_files: NameMap<()>,
     pub shutdown_functions: Vec<(Callee, Vec<Value>)>,
     pub tick_functions: Vec<(Callee, Vec<Value>)>,
+    /// Loaded bodies stay whole, so that their instructions can be listed.
+    pub keeps_listings: bool,
     pub exit_status: i32,
     pub output: Output,
     pub(crate) settings: Settings,
@@ -132,6 +137,7 @@ impl Engine {
             included_files: NameMap::default(),
             shutdown_functions: Vec::new(),
             tick_functions: Vec::new(),
+            keeps_listings: false,
             exit_status: 0,
             output: Output::default(),
             settings: Settings::default(),

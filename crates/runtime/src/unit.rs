@@ -39,7 +39,7 @@ pub struct Unit {
 
 /// A verified body, with its names and literals as values.
 pub struct LoadedBody {
-    /// Its `variables` and `literals` have moved to the fields here.
+    /// Its `variables` and `literals` have moved to the fields here, unless the engine keeps listings.
     pub stored: Body,
     pub flow: Flow,
     pub variables: Box<[Str]>,
@@ -76,8 +76,14 @@ impl Engine {
             Bodies::Builtin { .. } => Body::default(),
         };
         let flow = verify::body(&unit.outline, function, &stored).map_err(|error| self.damaged(&error))?;
-        let variables = std::mem::take(&mut stored.variables).iter().map(|name| self.intern(name)).collect();
-        let literals = std::mem::take(&mut stored.literals).iter().map(|literal| self.literal(literal)).collect();
+        let variables = stored.variables.iter().map(|name| self.intern(name)).collect();
+        let literals = stored.literals.iter().map(|literal| self.literal(literal)).collect();
+        if !self.keeps_listings {
+            (stored.variables, stored.literals) = Default::default();
+        }
+        if self.errors.rich_display.is_none() {
+            stored.spans = Vec::new();
+        }
         Ok(unit.loaded[function.0 as usize].get_or_init(|| Box::new(LoadedBody { stored, flow, variables, literals })))
     }
 

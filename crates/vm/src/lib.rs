@@ -24,7 +24,8 @@ pub mod tier;
 
 pub use code::Code;
 pub use load::{Program, run_program};
-pub use machine::new_engine;
+pub use lower::listing::lowered_listing;
+pub use machine::{Observer, new_engine, observe};
 
 use opline_runtime::builtin::Extension;
 

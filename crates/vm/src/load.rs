@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
+use std::rc::Rc;
 
-use opline_bytecode::file::{EntryId, EntryKind};
+use opline_bytecode::file::{EntryId, EntryKind, Image};
 use opline_bytecode::{FunctionId, IncludeKind, Notice, verify};
 use opline_runtime::builtin::{FetchedScript, ScriptRequest};
 use opline_runtime::errors::ExceptionSlot;
@@ -60,6 +61,11 @@ fn compile(engine: &mut Engine, path: Str, source: &[u8], options: CompileOption
         return Err(engine.fatal(text!["Cannot run ", path, advice]));
     };
     let options = CompileOptions { short_open_tag: engine.setting_is_on("short_open_tag"), ..options };
+    if let Some((entry, image)) =
+        compiler.cached(source, options).and_then(|image| Some((image.entries().next()?, image)))
+    {
+        return load_entry(engine, path, image.into(), entry);
+    }
     let failure = match compiler.compile(source, options) {
         Ok(unit) => return Ok(engine.new_unit(path, unit.outline, Bodies::Compiled(RefCell::new(unit.bodies)))),
         Err(failure) => failure,
@@ -85,6 +91,10 @@ fn raise_notices(engine: &mut Engine, notices: &[Notice], path: &Str) -> PhpResu
 
 fn load_stored(engine: &mut Engine, path: Str, entry: EntryId) -> PhpResult<&'static Unit> {
     let image = engine.mount.as_ref().map(|mount| mount.image.clone()).expect("an entry comes from the mounted image");
+    load_entry(engine, path, image, entry)
+}
+
+fn load_entry(engine: &mut Engine, path: Str, image: Rc<Image>, entry: EntryId) -> PhpResult<&'static Unit> {
     let outline = image.outline(entry).map_err(|error| engine.damaged(&error))?;
     verify::outline(&outline).map_err(|error| engine.damaged(&error))?;
     Ok(engine.new_unit(path, outline, Bodies::Stored(image, entry)))

@@ -1,20 +1,34 @@
 //! The VM's own state in an engine.
 
 use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
 
 use opline_bytecode::{FunctionDecl, FunctionId, Outline};
 use opline_runtime::builtin::{BuiltinFn, Extension};
-use opline_runtime::{Bodies, Class, Engine, Executor, Function, Value};
+use opline_runtime::{Bodies, Class, Engine, Executor, Frame, Function, Value};
 
 use crate::code::Pc;
 use crate::tier::Tier;
 
 const SITE_CACHE_ENTRIES: usize = 4096;
 
+/// A tool that sees every instruction. Code is lowered with ops for it only when there is one.
+pub trait Observer {
+    /// It must not run PHP code.
+    fn before(&self, engine: &mut Engine, frame: Frame, index: u32);
+}
+
+/// Call it before any PHP code runs, and install no native tier.
+pub fn observe(engine: &mut Engine, observer: Rc<dyn Observer>) {
+    engine.keeps_listings = true;
+    let _ = Machine::of(engine).observer.set(observer);
+}
+
 pub(crate) struct Machine {
     /// What is called by `new` for a class without a constructor.
     pub no_constructor: &'static Function,
     pub tier: OnceCell<Box<dyn Tier>>,
+    pub observer: OnceCell<Rc<dyn Observer>>,
     pub generator_class: Cell<Option<&'static Class>>,
     /// The second level of every inline cache: an op, a class, and what the op found in that class.
     site_cache: Box<[Cell<[usize; 3]>]>,
@@ -66,8 +80,13 @@ pub unsafe fn new_engine(extensions: &'static [&'static Extension]) -> Box<Engin
     let no_constructor = engine.keep(Function::new(unit, FunctionId(0), "__construct".into(), None));
     // SAFETY: zeroes are empty entries. Asking for them so leaves the pages untouched until they are used.
     let site_cache = Box::new_zeroed_slice(SITE_CACHE_ENTRIES).assume_init();
-    let machine =
-        engine.keep(Machine { no_constructor, tier: OnceCell::new(), generator_class: Cell::new(None), site_cache });
+    let machine = engine.keep(Machine {
+        no_constructor,
+        tier: OnceCell::new(),
+        observer: OnceCell::new(),
+        generator_class: Cell::new(None),
+        site_cache,
+    });
     engine.executor_state = std::ptr::from_ref(machine).cast();
     engine
 }

@@ -19,6 +19,7 @@ fn script(instructions: Vec<Instruction>, regions: Vec<Region>) -> Unit {
         lines: vec![1; instructions.len()],
         instructions,
         regions,
+        spans: Vec::new(),
         statics: Vec::new(),
     };
     Unit { outline: Outline { functions: vec![FunctionDecl::default()], ..Outline::default() }, bodies: vec![body] }

@@ -1,8 +1,14 @@
 //! The two programs as a user meets them: flags, files, messages and exit statuses.
 
+mod cache;
+mod check;
 mod compile;
+mod docs;
 mod folder;
+mod inspect;
+mod reports;
 mod run;
+mod shipping;
 
 use std::path::PathBuf;
 use std::process::{Command, Stdio};

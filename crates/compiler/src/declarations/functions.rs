@@ -187,7 +187,7 @@ impl<'a> Compiler<'a> {
         declaration.flags = state.flags;
         declaration.end_line = node.end_line();
         self.unit.outline.functions[state.id.0 as usize] = declaration;
-        self.unit.bodies[state.id.0 as usize] = code.finish();
+        self.unit.bodies[state.id.0 as usize] = code.finish(self.tree.lines());
         self.spare_emitters.push(code);
         state.id
     }

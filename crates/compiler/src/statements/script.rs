@@ -41,7 +41,7 @@ impl<'a> Compiler<'a> {
         self.code.emit(I::Return { value });
         let script = &mut self.unit.outline.functions[FunctionId::SCRIPT.0 as usize];
         (script.start_line, script.end_line, script.flags) = (1, end_line, self.function.flags);
-        self.unit.bodies[FunctionId::SCRIPT.0 as usize] = self.code.finish();
+        self.unit.bodies[FunctionId::SCRIPT.0 as usize] = self.code.finish(self.tree.lines());
     }
 
     /// Functions and classes that are declared here, even inside plain braces, are hoisted.

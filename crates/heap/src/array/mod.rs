@@ -18,6 +18,7 @@ pub(crate) use storage::RawArray;
 use storage::TRACKED;
 
 use crate::header::handle;
+use crate::observe::{HeapEvent, notify};
 use crate::state::state;
 use crate::string::hash_bytes;
 use crate::{Str, Value};
@@ -89,6 +90,11 @@ impl Array {
         // SAFETY: the array is alive, and others hold it. The copy holds all that it held, so it is no new root.
         unsafe {
             let copy = RawArray::duplicate(self.raw());
+            notify(|| HeapEvent::Copied {
+                from: self.address(),
+                to: copy.as_ptr() as usize,
+                bytes: size_of_val(self.cells()),
+            });
             (*self.header()).count -= 1;
             self.0 = copy;
         }

@@ -250,6 +250,11 @@ impl Frame {
         instruction.or_else(parameter).unwrap_or(function.declared.start_line)
     }
 
+    /// Where on its line the running instruction's expression is.
+    pub fn span(self) -> Option<opline_bytecode::Span> {
+        self.function().body()?.stored.spans.get(self.position() as usize).copied().filter(|span| span.column > 0)
+    }
+
     /// Where the next frame may start.
     #[inline(always)]
     pub fn top(self) -> *mut u8 {

@@ -30,6 +30,12 @@ pub fn create_exception(engine: &mut Engine, class: &'static Class) -> PhpResult
     let exception = engine.allocate_object(class)?;
     let (file, line) = if engine.user_frame().is_some() { engine.location() } else { ("[no active file]".into(), 0) };
     let with_arguments = !engine.setting_is_on("zend.exception_ignore_args");
+    if engine.errors.rich_display.is_some() {
+        match engine.user_frame().and_then(crate::Frame::span) {
+            Some(span) => engine.errors.exception_spans.insert(exception.id(), (line, span)),
+            None => engine.errors.exception_spans.remove(&exception.id()),
+        };
+    }
     ExceptionSlot::File.write(&exception, file);
     ExceptionSlot::Line.write(&exception, line);
     ExceptionSlot::Trace

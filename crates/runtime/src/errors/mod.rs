@@ -76,8 +76,12 @@ pub struct ErrorState {
     pub last: Option<Report>,
     /// While set, the warnings of built-ins gather here, unreported.
     pub(crate) captured: Option<Vec<Str>>,
-    /// Shows a report in place of PHP's text on a terminal, and tells whether it did.
-    pub rich_display: Option<fn(&Report) -> bool>,
+    /// Shows a report in place of PHP's text on a terminal. The next two are kept only for it.
+    pub rich_display: Option<fn(&mut Engine, &Report)>,
+    /// What the report that is being shown is about.
+    pub uncaught: Option<Object>,
+    /// By an exception's id: the line where it was made, and where on that line.
+    pub exception_spans: foldhash::HashMap<u32, (u32, opline_bytecode::Span)>,
 }
 
 macro_rules! shorthands {

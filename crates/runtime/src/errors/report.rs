@@ -129,7 +129,8 @@ impl Engine {
         if !(to_stderr || parse_switch(&display) || display.eq_ignore_ascii_case(b"stdout")) {
             return Ok(());
         }
-        if self.output.buffers.is_empty() && self.errors.rich_display.is_some_and(|display| display(report)) {
+        if let Some(display) = self.errors.rich_display.filter(|_| self.output.buffers.is_empty()) {
+            display(self, report);
             return Ok(());
         }
         if to_stderr {
@@ -222,6 +223,9 @@ impl Engine {
             }
             _ => (Level::ERROR, text!["Uncaught ", self.to_string(&Value::from(exception))?, "\n  thrown"].into()),
         };
-        self.publish(Report { level, message, file, line, trace: None })
+        self.errors.uncaught = self.errors.rich_display.map(|_| exception.clone());
+        let shown = self.publish(Report { level, message, file, line, trace: None });
+        self.errors.uncaught = None;
+        shown
     }
 }

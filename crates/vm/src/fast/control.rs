@@ -27,6 +27,11 @@ handler! {
         Resume::at(at.frame, at.pc.next())
     }
 
+    pub(crate) fn observe(at) {
+        crate::machine::Machine::of(at.engine).observer.get().inspect(|observer| observer.before(at.engine, at.frame, at.pc.position));
+        at.next()
+    }
+
     /// `a ?? …`: jumps with the value in `b`, unless it is null.
     pub(crate) fn coalesce<A: Kind>(at) {
         if at.read::<A>(at.pc.a).is_null() {

@@ -2,6 +2,7 @@
 
 pub(crate) mod calls;
 mod expressions;
+pub(crate) mod listing;
 mod places;
 mod windows;
 
@@ -49,7 +50,9 @@ const OPS_BETWEEN_CHECKPOINTS: usize = 200;
 
 /// Picks the specialisation of a handler: `pick!(path::to::handler, [fixed, …], kind => [CV, TMP], …)`.
 macro_rules! pick {
-    ($($handler:ident)::+, [$($fixed:expr),*]) => { Some($($handler)::+::<$({ $fixed }),*> as $crate::code::Handler) };
+    ($($handler:ident)::+, [$($fixed:expr),*]) => {
+        $crate::lower::listing::named($($handler)::+::<$({ $fixed }),*>, concat!(stringify!($($handler)::+), "<", stringify!($($fixed),*), ">"))
+    };
     ($($handler:ident)::+, [$($fixed:expr),*], $value:expr => [$($choice:expr),+] $($rest:tt)*) => {
         pick!(@choose ($($handler)::+) [$($fixed),*] ($value) [$($choice),+] ($($rest)*))
     };
@@ -146,7 +149,7 @@ impl<'a> Lowerer<'a> {
 
     fn lower(mut self) -> Code {
         self.prologue();
-        let mut last_checkpoint = 0;
+        let (mut last_checkpoint, is_observed) = (0, Machine::of(self.engine).observer.get().is_some());
         for (instruction, index) in self.body.stored.instructions.iter().zip(0..) {
             if !self.body.flow.is_reachable(index as usize) {
                 continue;
@@ -159,6 +162,9 @@ impl<'a> Lowerer<'a> {
             if self.ops.len() > last_checkpoint + OPS_BETWEEN_CHECKPOINTS && self.producer.is_none() {
                 last_checkpoint = self.ops.len();
                 self.emit(Some(fast::control::checkpoint), [Place::NONE; 3]);
+            }
+            if is_observed {
+                self.emit(Some(fast::control::observe), [Place::NONE; 3]);
             }
             // `None` leaves the instruction to the executor. Any ops that were added by then change nothing.
             let lowered = match instruction.role() {
@@ -196,8 +202,7 @@ impl<'a> Lowerer<'a> {
         };
         block[self.first_op..].iter_mut().zip(self.ops).for_each(|(room, op)| *room = MaybeUninit::new(op));
         let is_generator = self.function.declared.flags.contains(opline_runtime::FunctionFlags::GENERATOR);
-        let threshold = crate::machine::Machine::of(self.engine).tier.get().map_or(u32::MAX, |tier| tier.threshold());
-        let resumption = |_| crate::tier::Resumption { countdown: threshold.into(), native: None.into() };
+        let resumption = |_| crate::tier::Resumption { countdown: self.threshold.into(), native: None.into() };
         Code {
             resumptions: (0..if is_generator { self.starts.len() } else { 0 }).map(resumption).collect(),
             function: self.function,

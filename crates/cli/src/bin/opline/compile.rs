@@ -14,6 +14,7 @@ use opline_diagnostics::printable;
 use rayon::prelude::*;
 
 use crate::folder::{Content, Listing, Selection, matches};
+use crate::progress::Progress;
 
 fn command() -> Command {
     let path = |name: &'static str| Arg::new(name).value_parser(value_parser!(PathBuf));
@@ -32,12 +33,25 @@ fn command() -> Command {
                 .require_equals(true)
                 .default_missing_value("**")
                 .help("Embeds the source text of these scripts, or of all"),
-            Arg::new("define")
-                .short('d')
-                .value_name("NAME=VALUE")
-                .action(ArgAction::Append)
-                .help("A setting, such as short_open_tag=0"),
+            Arg::new("exe").long("exe").action(ArgAction::SetTrue).help("Writes an executable that runs the program"),
+            settings_argument(),
         ])
+}
+
+pub fn settings_argument() -> Arg {
+    Arg::new("define")
+        .short('d')
+        .value_name("NAME=VALUE")
+        .action(ArgAction::Append)
+        .help("A setting, such as short_open_tag=0")
+}
+
+pub fn settings_from(arguments: &ArgMatches) -> Vec<(Vec<u8>, Vec<u8>)> {
+    arguments.get_many::<String>("define").into_iter().flatten().map(|text| parse_setting(text.as_bytes())).collect()
+}
+
+pub fn options_from(arguments: &ArgMatches) -> opline_compiler::Options {
+    compiler_options(&settings_from(arguments))
 }
 
 pub fn compiler_options(settings: &[(Vec<u8>, Vec<u8>)]) -> opline_compiler::Options {
@@ -46,7 +60,7 @@ pub fn compiler_options(settings: &[(Vec<u8>, Vec<u8>)]) -> opline_compiler::Opt
     opline_compiler::Options { short_open_tag, eval: false, skip_shebang: true }
 }
 
-fn patterns(arguments: &ArgMatches, name: &str) -> Result<GlobSet, Failure> {
+pub fn patterns(arguments: &ArgMatches, name: &str) -> Result<GlobSet, Failure> {
     let mut set = GlobSetBuilder::new();
     for pattern in arguments.get_many::<String>(name).into_iter().flatten() {
         set.add(pattern.trim_start_matches("./").trim_end_matches('/').parse().map_err(Failure::usage)?);
@@ -68,7 +82,13 @@ fn select(arguments: &ArgMatches, source: &Path) -> Result<(Selection, Listing),
                 real.join(entry).canonicalize().map_err(|error| Failure::about(source.join(entry), error))?;
             Ok(resolved.strip_prefix(&real).map_or_else(|_| entry.components().collect(), Path::to_path_buf))
         };
-        let selection = Selection { entry: written_entry.map(inside).transpose()?, root: real, include, exclude };
+        let selection = Selection {
+            entry: written_entry.map(inside).transpose()?,
+            root: real,
+            include,
+            exclude,
+            withholds_state: true,
+        };
         let listing = selection.list()?;
         return match selection.entry.as_ref().filter(|entry| !listing.files.iter().any(|(path, _)| path == *entry)) {
             Some(entry) => Err(Failure::about(entry, "the entry is excluded, or is not a file in the folder")),
@@ -79,13 +99,13 @@ fn select(arguments: &ArgMatches, source: &Path) -> Result<(Selection, Listing),
         return Err(Failure::usage("--entry is for compiling a folder"));
     }
     let listing = Listing { files: vec![(name.into(), Content::Script)], ..Listing::default() };
-    Ok((Selection { root: folder.into(), entry: Some(name.into()), include, exclude }, listing))
+    Ok((Selection { root: folder.into(), entry: Some(name.into()), include, exclude, withholds_state: true }, listing))
 }
 
 /// Replaces the file in one step, so that a failure leaves what was there.
-fn write_atomically(path: &Path, contents: &[u8]) -> std::io::Result<()> {
+pub fn write_atomically(path: &Path, contents: &[u8], mode: u32) -> std::io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().permissions(PermissionsExt::from_mode(0o666)).tempfile_in(folder)?;
+    let mut file = tempfile::Builder::new().permissions(PermissionsExt::from_mode(mode)).tempfile_in(folder)?;
     file.write_all(contents)?;
     file.as_file().sync_all()?;
     file.persist(path).map(drop).map_err(|failure| failure.error)
@@ -111,14 +131,12 @@ fn summarise(listing: &Listing, output: &Path, size: usize) {
 pub fn main(arguments: Vec<OsString>) -> Result<ExitCode, Failure> {
     let arguments = command().get_matches_from(arguments);
     let [source, output] = ["SOURCE", "output"].map(|name| arguments.get_one::<PathBuf>(name).expect("it is required"));
-    let settings: Vec<_> = arguments
-        .get_many::<String>("define")
-        .into_iter()
-        .flatten()
-        .map(|text| parse_setting(text.as_bytes()))
-        .collect();
-    let (options, keep_source) = (compiler_options(&settings), patterns(&arguments, "keep-source")?);
+    let (options, keep_source) = (options_from(&arguments), patterns(&arguments, "keep-source")?);
     let (selection, listing) = select(&arguments, source)?;
+    let is_executable = arguments.get_flag("exe");
+    if is_executable && selection.entry.is_none() {
+        return Err(Failure::usage("--exe needs --entry, to know which script to start"));
+    }
     let real_output = output.canonicalize().ok();
     if listing.files.iter().any(|(path, content)| {
         matches!(content, Content::Script) && real_output.as_ref() == Some(&selection.root.join(path))
@@ -139,7 +157,7 @@ pub fn main(arguments: Vec<OsString>) -> Result<ExitCode, Failure> {
                 match opline_compiler::compile(&text, &options) {
                     Ok(unit) => writer.add_unit(bytes(path), &unit, matches(&keep_source, path).then_some(&text)),
                     Err(diagnostics) => {
-                        return Ok(Err(crate::report::render(&diagnostics, &shown.to_string_lossy(), &text)));
+                        return Ok(Err(opline::rich::render(&diagnostics, &shown.to_string_lossy(), &text)));
                     }
                 }
             }
@@ -147,7 +165,10 @@ pub fn main(arguments: Vec<OsString>) -> Result<ExitCode, Failure> {
         added.map(|()| Ok(writer)).map_err(|error| Failure::about(&shown, error))
     };
     let (mut image, mut broken) = (Writer::new(), 0);
-    for encoded in listing.files.par_iter().map(encode).collect::<Vec<_>>() {
+    let progress = Progress::new("Compiled", listing.files.len());
+    let all: Vec<_> = listing.files.par_iter().map(encode).inspect(|_| progress.advance()).collect();
+    drop(progress);
+    for encoded in all {
         match encoded? {
             Ok(writer) => image.append(writer).map_err(|error| Failure::about(output, error))?,
             Err(report) => {
@@ -161,8 +182,12 @@ pub fn main(arguments: Vec<OsString>) -> Result<ExitCode, Failure> {
         eprintln!("Nothing was written: {broken} of {} files did not compile.{advice}", listing.files.len());
         return Ok(ExitCode::FAILURE);
     }
-    let contents = image.finish(selection.entry.as_deref().map(bytes));
-    write_atomically(output, &contents).map_err(|error| Failure::about(output, error))?;
+    let mut contents = image.finish(selection.entry.as_deref().map(bytes));
+    if is_executable {
+        contents = crate::executable::with_bytecode(&contents).map_err(|error| Failure::about(output, error))?;
+    }
+    write_atomically(output, &contents, if is_executable { 0o777 } else { 0o666 })
+        .map_err(|error| Failure::about(output, error))?;
     if source.is_dir() {
         summarise(&listing, output, contents.len());
     }

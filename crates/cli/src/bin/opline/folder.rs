@@ -21,6 +21,8 @@ pub struct Selection {
     pub entry: Option<PathBuf>,
     pub include: GlobSet,
     pub exclude: GlobSet,
+    /// Dotfiles are withheld in any case.
+    pub withholds_state: bool,
 }
 
 #[derive(Default)]
@@ -76,7 +78,7 @@ impl Selection {
             let is_entry = self.entry.as_ref() == Some(&path);
             let is_wanted = is_entry || matches(&self.include, &path);
             let is_private = name.as_encoded_bytes().starts_with(b".")
-                || PRIVATE_PATHS.iter().any(|private| path == Path::new(private));
+                || self.withholds_state && PRIVATE_PATHS.iter().any(|private| path == Path::new(private));
             if self.exclude.is_match(&path) {
                 continue;
             }

@@ -4,35 +4,50 @@ use std::ffi::OsString;
 use std::io::{Read, Write};
 use std::os::unix::ffi::OsStringExt;
 use std::process::ExitCode;
+use std::rc::Rc;
 
-use opline::{Failure, Launch, Options, Script, Task};
+use opline::{Failure, Launch, Options, Script, Task, rich};
 use opline_bytecode::Unit;
+use opline_bytecode::file::Image;
 use opline_diagnostics::{Severity, printable};
 use opline_runtime::{CompileFailure, CompileOptions, Compiler};
+use opline_vm::Observer;
 
-use crate::report;
+use crate::cache::Cache;
 
 const USAGE: &str = "\
 usage: opline [run] [FLAGS] FILE [ARGS]     run PHP source or a bytecode file
        opline compile SOURCE -o OUT.opc     compile a file or a folder
-       opline dump bytecode FILE            list the compiled instructions
+       opline check PATH...                 report every error without running
+       opline dump tokens|tree|bytecode FILE
+       opline trace FILE [ARGS]             narrate reference counts and copies
+       opline profile FILE [ARGS]           report where time went
+       opline cache [clear]                 show or clear the cache
 
 flags: -d name=value   change a setting
        -r CODE         run code without <?php
        -f FILE         the script; without one, standard input is read
        -l FILE...      only check the syntax
-  -c PATH         read this php.ini, or the one in this folder
-  -n              read no php.ini
-  -m, -i, --ini   list the extensions, the settings or the ini files
+       -c PATH         read this php.ini, or the one in this folder
+       -n              read no php.ini
+       -m, -i, --ini   list the extensions, the settings or the ini files
        -v, -h          version, help";
 
-struct SourceCompiler;
+#[derive(Default)]
+struct SourceCompiler {
+    cache: Cache,
+}
 
 impl Compiler for SourceCompiler {
+    fn cached(&self, source: &[u8], options: CompileOptions) -> Option<Image> {
+        self.cache.load(source, options)
+    }
+
     fn compile(&self, source: &[u8], options: CompileOptions) -> Result<Unit, CompileFailure> {
         let CompileOptions { short_open_tag, eval, skip_shebang } = options;
-        opline_compiler::compile(source, &opline_compiler::Options { short_open_tag, eval, skip_shebang }).map_err(
-            |mut diagnostics| {
+        opline_compiler::compile(source, &opline_compiler::Options { short_open_tag, eval, skip_shebang })
+            .inspect(|unit| _ = self.cache.store(source, options, unit))
+            .map_err(|mut diagnostics| {
                 let first = diagnostics.remove(0);
                 let exception = match first.severity {
                     Severity::ParseError => Some("ParseError"),
@@ -42,10 +57,9 @@ impl Compiler for SourceCompiler {
                 let warnings = diagnostics.into_iter().filter(|diagnostic| !diagnostic.severity.is_error());
                 let notices = warnings.map(opline_compiler::notice).collect();
                 let failure = CompileFailure { exception, message: first.message.clone(), line: first.line, notices };
-                report::remember(first, source);
+                rich::remember(first, source);
                 failure
-            },
-        )
+            })
     }
 }
 
@@ -72,7 +86,13 @@ fn load(file: Option<&OsString>) -> Result<Option<Script>, Failure> {
     Ok(Some(text.map_or(Script::Stored, |text| Script::Source { path, text, options })))
 }
 
-fn run(options: &Options) -> Result<ExitCode, Failure> {
+/// Runs the program that is part of this executable, which takes all the arguments.
+pub fn embedded(name: OsString, arguments: Vec<OsString>, offset: u64) -> Result<ExitCode, Failure> {
+    let launch = Launch { compiler: Some(Box::<SourceCompiler>::default()), observer: None };
+    launch.run(&Options { file: Some(name), arguments, ..Options::default() }, Script::Embedded(offset))
+}
+
+pub fn run(options: &Options, observer: Option<Rc<dyn Observer>>) -> Result<ExitCode, Failure> {
     let script = match &options.code {
         Some(code) => {
             let options = CompileOptions { eval: true, ..CompileOptions::default() };
@@ -80,7 +100,7 @@ fn run(options: &Options) -> Result<ExitCode, Failure> {
         }
         None => load(options.file.as_ref())?,
     };
-    let launch = Launch { compiler: Some(Box::new(SourceCompiler)), rich_display: report::rich_display() };
+    let launch = Launch { compiler: Some(Box::<SourceCompiler>::default()), observer };
     script.map_or(Ok(ExitCode::FAILURE), |script| launch.run(options, script))
 }
 
@@ -90,7 +110,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> Result<ExitCode, F
         Task::Help => println!("{USAGE}"),
         Task::Version => println!("PHP 8.5.9 (cli) (Opline {})", env!("CARGO_PKG_VERSION")),
         Task::Describe(subject) => return Ok(opline::describe(&options, subject)),
-        Task::Run => return run(&options),
+        Task::Run => return run(&options, None),
         Task::Lint => {
             let mut files = std::iter::once(options.file.as_ref()).chain(options.arguments.iter().map(Some));
             return files.try_fold(0, |worst, file| Ok(lint(&options, file)?.max(worst))).map(ExitCode::from);
@@ -103,15 +123,15 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> Result<ExitCode, F
 fn lint(options: &Options, file: Option<&OsString>) -> Result<u8, Failure> {
     let (path, text) = match load(file)? {
         Some(Script::Source { path, text, .. }) => (path, text),
-        Some(Script::Stored) => return Err(Failure::usage("-l checks source, not bytecode")),
+        Some(_) => return Err(Failure::usage("-l checks source, not bytecode")),
         None => return Ok(1),
     };
     let name = printable(file.map_or(&path, |file| file.as_encoded_bytes()));
     let (verdict, status) = match opline_compiler::compile(&text, &crate::compile::compiler_options(&options.settings))
     {
         Ok(_) => ("No syntax errors detected in".into(), 0),
-        Err(diagnostics) if report::rich_display().is_some() => {
-            eprint!("{}", report::render(&diagnostics, &name, &text));
+        Err(diagnostics) if rich::is_wanted() => {
+            eprint!("{}", rich::render(&diagnostics, &name, &text));
             ("Errors parsing".into(), 255)
         }
         Err(diagnostics) => {
