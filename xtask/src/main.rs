@@ -3,6 +3,7 @@
 //! This crate depends on no Opline crate: it drives the built programs as a user would.
 
 mod bench;
+mod charsets;
 mod conformance;
 mod process;
 mod proptest;
@@ -25,6 +26,8 @@ enum Task {
     Proptest(proptest::Options),
     /// Generates the tables and shims of built-ins from their stubs.
     Stubs(stubs::Options),
+    /// Records where a PHP's East Asian encodings differ from the library's.
+    Charsets(charsets::Options),
     /// Checks the rules on crate dependencies and source files.
     Tidy,
 }
@@ -35,6 +38,7 @@ fn main() -> ExitCode {
         Task::Bench(options) => bench::run(&options),
         Task::Proptest(options) => proptest::run(&options),
         Task::Stubs(options) => stubs::run(&options),
+        Task::Charsets(options) => charsets::run(&options),
         Task::Tidy => tidy::run(),
     };
     match result {

@@ -77,6 +77,10 @@ pub(crate) fn apply(engine: &mut Engine, options: &Options) {
         };
         values.read(engine, &text![name, "=", quote, value, quote, "\n"], b"Unknown");
     }
+    // Those that depend on others are declared after them.
+    values.0.sort_by_cached_key(|name, _| {
+        engine.declared_settings().position(|setting| *setting.name.as_bytes() == **name)
+    });
     values.0.iter().for_each(|(name, value)| engine.configure(name, value));
 }
 

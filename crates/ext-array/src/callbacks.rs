@@ -2,6 +2,7 @@
 
 use opline_runtime::{Array, Callee, Engine, Key, PhpResult, Value};
 
+const USE_BOTH: i64 = 1;
 const USE_KEY: i64 = 2;
 
 pub(crate) fn array_map(
@@ -39,9 +40,9 @@ pub(crate) fn array_filter(
     for (key, value) in array {
         let verdict = match (callback, mode) {
             (None, _) => value.clone(),
-            (Some(callback), 0) => engine.call(callback, [value.clone()])?,
             (Some(callback), USE_KEY) => engine.call(callback, [key.to_value()])?,
-            (Some(callback), _) => engine.call(callback, [value.clone(), key.to_value()])?,
+            (Some(callback), USE_BOTH) => engine.call(callback, [value.clone(), key.to_value()])?,
+            (Some(callback), _) => engine.call(callback, [value.clone()])?,
         };
         let is_kept = engine.to_bool(&verdict)?;
         drop(verdict);

@@ -131,7 +131,7 @@ pub(crate) fn permutation_by_callback(engine: &mut Engine, values: &[Value], cal
         let answer = engine.call(callback, [left.clone(), right.clone()])?;
         if answer.as_bool().is_some() && !std::mem::replace(&mut has_complained, true) {
             let message = "Returning bool from comparison function is deprecated, return an integer less than, equal \
-                to, or greater than zero instead";
+                to, or greater than zero";
             engine.raise_in_function(Level::DEPRECATED, b"", message.as_bytes())?;
         }
         let order = match answer.as_int() {

@@ -1,7 +1,7 @@
 //! Finding keys and values.
 
 use opline_runtime::access::KeyUse;
-use opline_runtime::{Array, Engine, Key, PhpResult, Value, View};
+use opline_runtime::{Array, Engine, FrameFlags, Key, PhpResult, Value, View};
 
 /// The first position from `start` on that holds the needle.
 fn find(engine: &mut Engine, needle: &Value, array: &Array, start: usize, strict: bool) -> PhpResult<Option<usize>> {
@@ -103,7 +103,10 @@ pub(crate) fn array_key_exists(engine: &mut Engine, key: &Value, array: &Array) 
             engine.deprecate(format!("Using null as the key parameter for array_key_exists() {advice}"))?;
             Ok(array.get_named("").is_some())
         }
-        View::Array(_) | View::Object(_) => Err(engine.argument_type_error(1, "must be a valid array offset type")),
+        // PHP compiles a direct call to an instruction, which has the message of `$array[$key]`.
+        View::Array(_) | View::Object(_) if engine.frame.is_some_and(|frame| frame.has(FrameFlags::DYNAMIC)) => {
+            Err(engine.argument_type_error(1, "must be a valid array offset type"))
+        }
         _ => engine.with_key(key, KeyUse::Access, |_, key| Ok(array.get(key).is_some())),
     }
 }

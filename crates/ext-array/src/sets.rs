@@ -78,6 +78,9 @@ pub(crate) fn array_diff(engine: &mut Engine, array: &Array, arrays: &[Value]) -
 }
 
 pub(crate) fn array_intersect(engine: &mut Engine, array: &Array, arrays: &[Value]) -> PhpResult<Array> {
+    if each_array(arrays).chain([array]).flat_map(Array::cells).any(|value| value.as_array().is_some()) {
+        return by_callback::intersect_by_comparing(engine, array, arrays);
+    }
     by_value(engine, array, arrays, true)
 }
 

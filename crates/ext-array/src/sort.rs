@@ -154,6 +154,8 @@ fn read_columns<'a>(engine: &mut Engine, arguments: impl Iterator<Item = &'a Val
                 0..=NATURAL => column.order.replace(Order::from_flags(flag)).is_some(),
                 _ => return Err(engine.argument_value_error(number, "must be a valid sort flag")),
             },
+            (View::Int(flag), None) if (0..=NATURAL).contains(&(flag & !IGNORE_CASE)) => true,
+            (View::Int(_), None) => return Err(engine.argument_value_error(number, "must be a valid sort flag")),
             _ => return Err(engine.argument_type_error(number, "must be an array or a sort flag")),
         };
         if is_repeated {

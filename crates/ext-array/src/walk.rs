@@ -17,7 +17,7 @@ pub(crate) fn array_walk(
     callback: &Callee,
     extra: Option<&Value>,
 ) -> PhpResult<bool> {
-    Walk { callback, extra, path: None }.container(engine, array).map(|()| true)
+    Walk { callback, extra, path: None }.start(engine, array)
 }
 
 pub(crate) fn array_walk_recursive(
@@ -26,10 +26,17 @@ pub(crate) fn array_walk_recursive(
     callback: &Callee,
     extra: Option<&Value>,
 ) -> PhpResult<bool> {
-    Walk { callback, extra, path: Some(Default::default()) }.container(engine, array).map(|()| true)
+    Walk { callback, extra, path: Some(Default::default()) }.start(engine, array)
 }
 
 impl Walk<'_> {
+    fn start(mut self, engine: &mut Engine, holder: &Reference) -> PhpResult<bool> {
+        if let Err(Err(other)) = holder.get().into_array().map(drop).map_err(|other| other.into_object().map(drop)) {
+            return Err(engine.argument_type_mismatch(1, "array", &other));
+        }
+        self.container(engine, holder).map(|()| true)
+    }
+
     fn container(&mut self, engine: &mut Engine, holder: &Reference) -> PhpResult<()> {
         let mut cursor = None;
         loop {

@@ -1,4 +1,4 @@
 <?php
 
-function array_walk(object|array &$array, callable $callback, mixed $arg = UNKNOWN): true {}
-function array_walk_recursive(object|array &$array, callable $callback, mixed $arg = UNKNOWN): true {}
+function array_walk(/** @unchecked */ object|array &$array, callable $callback, mixed $arg = UNKNOWN): true {}
+function array_walk_recursive(/** @unchecked */ object|array &$array, callable $callback, mixed $arg = UNKNOWN): true {}

@@ -11,6 +11,7 @@ use opline_runtime::{Array, Engine, PhpResult, Resource, Str, Value, text};
 use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timespec, Timestamps, UTIME_NOW};
 use rustix::io::Errno;
 
+use crate::confinement;
 use crate::environment::variable;
 use crate::filesystem::{as_path, describe, locate, refuse_null_bytes, report};
 use crate::path::basename;
@@ -84,12 +85,15 @@ fn move_file(from: &Path, to: &Path) -> io::Result<()> {
 pub(crate) fn rename(engine: &mut Engine, from: &[u8], to: &[u8], context: Option<&Resource>) -> PhpResult<bool> {
     refuse_null_bytes(engine, 1, from)?;
     refuse_null_bytes(engine, 2, to)?;
-    let (context, wrapper) = (choose_context(engine, context)?, wrapper::for_url(engine, from)?);
-    if !wrapper::are_same(&wrapper, &wrapper::for_url(engine, to)?) {
+    let (context, wrapper) = (choose_context(engine, context)?, wrapper::registered_for(engine, from)?);
+    if !wrapper::are_same(&wrapper, &wrapper::registered_for(engine, to)?) {
         return engine.function_warning("Cannot rename a file across wrapper types").map(|()| false);
     }
     if let Some(wrapper) = wrapper {
         return wrapper.change(engine, from, Change::Rename { to }, &context);
+    }
+    if !(confinement::check(engine, from)? && confinement::check(engine, to)?) {
+        return Ok(false);
     }
     let result =
         locate(engine, from, false).writable().and_then(|from| move_file(from, locate(engine, to, false).creatable()?));
@@ -199,6 +203,10 @@ pub(crate) fn lchgrp(engine: &mut Engine, path: &[u8], group: &Value) -> PhpResu
 pub(crate) fn symlink(engine: &mut Engine, target: &[u8], link: &[u8]) -> PhpResult<bool> {
     refuse_null_bytes(engine, 1, target)?;
     refuse_null_bytes(engine, 2, link)?;
+    let named = as_path(link).with_file_name(as_path(target));
+    if !(confinement::check(engine, named.as_os_str().as_bytes())? && confinement::check(engine, link)?) {
+        return Ok(false);
+    }
     let result =
         locate(engine, link, false).creatable().and_then(|link| std::os::unix::fs::symlink(as_path(target), link));
     Ok(report(engine, b"", result)?.is_some())
@@ -207,6 +215,9 @@ pub(crate) fn symlink(engine: &mut Engine, target: &[u8], link: &[u8]) -> PhpRes
 pub(crate) fn link(engine: &mut Engine, target: &[u8], link: &[u8]) -> PhpResult<bool> {
     refuse_null_bytes(engine, 1, target)?;
     refuse_null_bytes(engine, 2, link)?;
+    if !(confinement::check(engine, target)? && confinement::check(engine, link)?) {
+        return Ok(false);
+    }
     let result = locate(engine, target, false)
         .writable()
         .and_then(|target| fs::hard_link(target, locate(engine, link, false).creatable()?));
@@ -239,15 +250,21 @@ pub(crate) fn tempnam(engine: &mut Engine, folder: &[u8], prefix: &[u8]) -> PhpR
     refuse_null_bytes(engine, 2, prefix)?;
     let prefix = basename(prefix, b"");
     let prefix = &prefix[..prefix.len().min(63)];
+    if !folder.is_empty() && !confinement::check(engine, folder)? {
+        return Ok(None);
+    }
     if let Ok((_, path)) = new_file_in(engine, folder, prefix) {
         return Ok(Some(path));
+    }
+    let fallback = sys_get_temp_dir(engine);
+    if !confinement::check(engine, &fallback)? {
+        return Ok(None);
     }
     if !folder.is_empty() {
         let notice = b"file created in the system's temporary directory";
         engine.raise_in_function(opline_runtime::Level::NOTICE, b"", notice)?;
     }
-    let folder = sys_get_temp_dir(engine);
-    Ok(new_file_in(engine, &folder, prefix).ok().map(|(_, path)| path))
+    Ok(new_file_in(engine, &fallback, prefix).ok().map(|(_, path)| path))
 }
 
 pub(crate) fn tmpfile(engine: &mut Engine) -> OrFalse<Resource> {

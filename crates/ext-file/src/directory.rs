@@ -189,6 +189,9 @@ pub(crate) fn getcwd() -> Option<Vec<u8>> {
 
 fn enter(engine: &mut Engine, path: &[u8], enter: fn(&std::path::Path) -> std::io::Result<()>) -> PhpResult<bool> {
     refuse_null_bytes(engine, 1, path)?;
+    if !crate::confinement::check(engine, path)? {
+        return Ok(false);
+    }
     let Err(error) = locate(engine, path, true).real_folder().and_then(enter) else { return Ok(true) };
     engine.function_warning(text![describe(&error), " (errno ", error.raw_os_error().unwrap_or(0), ")"]).map(|()| false)
 }

@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, ErrorKind};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use opline_bytecode::file::{EntryId, EntryKind, Image};
 use opline_runtime::{Engine, Level, PhpResult};
@@ -39,6 +39,19 @@ pub(crate) fn report<T>(engine: &mut Engine, subject: &[u8], result: io::Result<
 
 pub fn refuse_null_bytes(engine: &mut Engine, number: u32, path: &[u8]) -> PhpResult<()> {
     if path.contains(&0) { Err(engine.argument_value_error(number, "must not contain any null bytes")) } else { Ok(()) }
+}
+
+/// The real path as far as it exists, and the rest as it is written.
+pub(crate) fn resolve_leniently(path: &Path) -> PathBuf {
+    let mut resolved = std::env::current_dir().unwrap_or_default();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(resolved.pop()),
+            _ => resolved.push(part),
+        }
+        resolved = resolved.canonicalize().unwrap_or(resolved);
+    }
+    resolved
 }
 
 /// Where a path leads.
@@ -179,7 +192,15 @@ impl Location<'_> {
                 None => self.disk(),
             },
         };
-        match rustix::fs::open(path, flags | OFlags::CLOEXEC, Mode::from_raw_mode(0o666)) {
+        let open = |path: &Path| rustix::fs::open(path, flags | OFlags::CLOEXEC, Mode::from_raw_mode(0o666));
+        // PHP lets `..` undo a folder that does not exist.
+        let opened = open(path).or_else(|error| match error {
+            Errno::NOENT if path.components().any(|part| part == Component::ParentDir) => {
+                open(&resolve_leniently(path))
+            }
+            _ => Err(error),
+        });
+        match opened {
             Ok(descriptor) => Ok(Box::new(File::from(descriptor))),
             Err(Errno::NOENT | Errno::NOTDIR) if self.entry().is_some() => Err(io::Error::new(
                 ErrorKind::NotFound,

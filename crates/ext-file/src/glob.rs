@@ -92,7 +92,7 @@ fn paths_matching(engine: &Engine, pattern: &[u8], flags: i64) -> Vec<Vec<u8>> {
             paths.extend(names.map(|name| text![folder, name]));
         }
     }
-    paths.retain(|path| locate(engine, path, false).status(false).is_ok());
+    paths.retain(|path| locate(engine, path, false).status(false).is_ok() && crate::confinement::allows(engine, path));
     paths
 }
 

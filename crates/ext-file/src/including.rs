@@ -85,7 +85,11 @@ pub(crate) fn fetch_script(engine: &mut Engine, request: ScriptRequest<'_>) -> P
         has_url(&engine.location().0) || engine.changed_setting("include_path").is_some_and(|path| has_url(&path))
     };
     let is_url = scheme_of(request.name).is_some();
-    if !is_url && !(is_searched(request.name) && searches_urls(engine)) && wrapper::are_files_plain(engine)
+    let is_confined = engine.changed_setting(crate::confinement::SETTING).is_some();
+    if !is_url
+        && !is_confined
+        && !(is_searched(request.name) && searches_urls(engine))
+        && wrapper::are_files_plain(engine)
         || request.name.contains(&0)
     {
         return Ok(None);
@@ -99,11 +103,11 @@ pub(crate) fn fetch_script(engine: &mut Engine, request: ScriptRequest<'_>) -> P
 fn fetch(engine: &mut Engine, ScriptRequest { name, once, .. }: ScriptRequest<'_>) -> PhpResult<Option<FetchedScript>> {
     let found = search(engine, name)?;
     let options = FOR_INCLUDE | FOR_THE_COMPILER | if found.is_some() { 0 } else { USE_INCLUDE_PATH };
-    let url = found.unwrap_or_else(|| name.into());
-    if once && engine.included_files.contains_key(&url) {
-        return Ok(Some(FetchedScript::Source { path: url, text: Str::empty() }));
+    if let Some(path) = found.clone().filter(|path| once && engine.included_files.contains_key(path)) {
+        return Ok(Some(FetchedScript::Source { path, text: Str::empty() }));
     }
-    if wrapper::for_url(engine, &url)?.is_none() {
+    let url = found.unwrap_or_else(|| name.into());
+    if wrapper::registered_for(engine, &url)?.is_none() && crate::confinement::allows(engine, &url) {
         return Ok(None);
     }
     let context = choose_context(engine, None)?;

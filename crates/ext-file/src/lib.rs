@@ -8,6 +8,7 @@
 
 mod change;
 mod clock;
+mod confinement;
 mod directory;
 mod environment;
 mod ffi;
@@ -45,6 +46,7 @@ const SETTINGS: &[Setting] = &[
     }),
     Setting::new("default_socket_timeout", Some("60")),
     Setting::new("from", None),
+    Setting::new(confinement::SETTING, None).on_change(confinement::accepts),
     Setting::new("sys_temp_dir", None).with_access(4),
     Setting::new("user_agent", None),
 ];

@@ -53,7 +53,8 @@ pub(crate) fn pathinfo(path: &[u8], flags: i64) -> Value {
 
 pub(crate) fn realpath(engine: &mut Engine, path: &[u8]) -> PhpResult<Option<Str>> {
     refuse_null_bytes(engine, 1, path)?;
-    Ok(engine.real_path(if path.is_empty() { b"." } else { path }))
+    let Some(real) = engine.real_path(if path.is_empty() { b"." } else { path }) else { return Ok(None) };
+    Ok(crate::confinement::check(engine, &real)?.then_some(real))
 }
 
 pub(crate) fn stream_resolve_include_path(engine: &mut Engine, name: &[u8]) -> PhpResult<Option<Str>> {

@@ -191,6 +191,9 @@ pub(crate) fn clearstatcache(engine: &mut Engine, _real_paths_too: bool, path: &
 
 pub(crate) fn readlink(engine: &mut Engine, path: &[u8]) -> PhpResult<Option<Vec<u8>>> {
     refuse_null_bytes(engine, 1, path)?;
+    if !crate::confinement::check(engine, path)? {
+        return Ok(None);
+    }
     let target = locate(engine, path, false).link_target();
     report(engine, b"", target)
 }
@@ -212,6 +215,9 @@ pub(crate) fn realpath_cache_size() -> i64 {
 
 fn volume(engine: &mut Engine, path: &[u8]) -> PhpResult<Option<StatVfs>> {
     refuse_null_bytes(engine, 1, path)?;
+    if !crate::confinement::check(engine, path)? {
+        return Ok(None);
+    }
     let volume = locate(engine, path, true).real_folder().and_then(|path| Ok(rustix::fs::statvfs(path)?));
     report(engine, b"", volume)
 }

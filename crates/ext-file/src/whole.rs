@@ -55,7 +55,10 @@ pub(crate) fn file_put_contents(
     let (appends, locks) = (flags & APPEND != 0, flags & LOCK_EXCLUSIVE != 0);
     // Converted before the file is emptied, so that a conversion that throws loses nothing.
     let bytes = match data.view() {
-        View::Resource(source) => with_stream(engine, source, |_, _| Ok(Str::empty()))?,
+        View::Resource(source) if handle::slot_of(engine, source).is_some() => Str::empty(),
+        View::Resource(_) => {
+            return Err(engine.type_error("file_put_contents(): supplied resource is not a valid stream resource"));
+        }
         View::Array(pieces) => {
             let mut joined = Str::empty();
             for piece in pieces.values() {
@@ -66,7 +69,9 @@ pub(crate) fn file_put_contents(
         }
         View::Object(object) => match engine.object_to_string(object)? {
             Some(text) => text,
-            None => return Ok(None),
+            None => {
+                return stream::open(engine, path, if appends { b"ab" } else { b"wb" }, false, context).map(|_| None);
+            }
         },
         _ => engine.to_string(data)?,
     };

@@ -79,6 +79,42 @@ hashers! {
     XxHash3_128: XxHash3_128::write, XxHash3_128::finish_128;
 }
 
+/// XXH3 with a secret. The library applies one to short input only if it gets that input whole.
+#[derive(Clone)]
+struct WithSecret {
+    secret: Vec<u8>,
+    input: Vec<u8>,
+    is_wide: bool,
+}
+
+impl WithSecret {
+    fn start(secret: &[u8], is_wide: bool) -> Box<dyn Hasher> {
+        Box::new(Self { secret: secret.to_vec(), input: Vec::new(), is_wide })
+    }
+}
+
+impl Hasher for WithSecret {
+    fn update(&mut self, bytes: &[u8]) {
+        self.input.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> Vec<u8> {
+        let digest = match self.is_wide {
+            true => XxHash3_128::oneshot_with_secret(&self.secret, &self.input)
+                .map(|digest| digest.to_be_bytes().to_vec())
+                .ok(),
+            false => XxHash3_64::oneshot_with_secret(&self.secret, &self.input)
+                .map(|digest| digest.to_be_bytes().to_vec())
+                .ok(),
+        };
+        digest.expect("the secret's length was checked")
+    }
+
+    fn duplicate(&self) -> Box<dyn Hasher> {
+        Box::new(self.clone())
+    }
+}
+
 enum Start {
     Plain(fn() -> Box<dyn Hasher>),
     Seeded(fn(u64) -> Box<dyn Hasher>),
@@ -157,16 +193,14 @@ pub(crate) static ALGORITHMS: &[Algorithm] = &[
         "xxh3",
         8,
         Start::Keyed(|seed, secret| {
-            let keyed = secret.and_then(|secret| XxHash3_64::with_seed_and_secret(0, secret).ok());
-            Box::new(keyed.unwrap_or_else(|| XxHash3_64::with_seed(seed)))
+            secret.map_or_else(|| Box::new(XxHash3_64::with_seed(seed)) as _, |secret| WithSecret::start(secret, false))
         }),
     ),
     fast(
         "xxh128",
         16,
         Start::Keyed(|seed, secret| {
-            let keyed = secret.and_then(|secret| XxHash3_128::with_seed_and_secret(0, secret).ok());
-            Box::new(keyed.unwrap_or_else(|| XxHash3_128::with_seed(seed)))
+            secret.map_or_else(|| Box::new(XxHash3_128::with_seed(seed)) as _, |secret| WithSecret::start(secret, true))
         }),
     ),
     haval::<16, 3>("haval128,3"),

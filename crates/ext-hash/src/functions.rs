@@ -1,7 +1,7 @@
 //! Hashing in one call.
 
 use opline_ext_file::refuse_null_bytes;
-use opline_runtime::{Array, Engine, PhpResult, Str};
+use opline_runtime::{Array, Engine, PhpResult, Str, Value};
 
 use crate::algorithm::{ALGORITHMS, Algorithm};
 use crate::running::{Running, present};
@@ -51,6 +51,8 @@ pub(crate) fn hash_hmac_algos() -> Array {
     ALGORITHMS.iter().filter(|algorithm| algorithm.block_size > 0).map(|algorithm| algorithm.name).collect()
 }
 
-pub(crate) fn hash_equals(known: &[u8], given: &[u8]) -> bool {
-    constant_time_eq::constant_time_eq(known, given)
+pub(crate) fn hash_equals(engine: &mut Engine, known: &Value, given: &Value) -> PhpResult<bool> {
+    let known = known.as_string().ok_or_else(|| engine.argument_type_mismatch(1, "string", known))?;
+    let given = given.as_string().ok_or_else(|| engine.argument_type_mismatch(2, "string", given))?;
+    Ok(constant_time_eq::constant_time_eq(known, given))
 }

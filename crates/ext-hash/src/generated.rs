@@ -30,7 +30,7 @@ fn native(slot: u32) -> Native {
         27 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(OrFalse(crate::functions::hash_hmac_file(engine, required(&cells[0]), required(&cells[1]), required(&cells[2]), required(&cells[3]))?).into()) }),
         28 => Native::Function(|engine, arguments| { Ok(crate::functions::hash_algos().into()) }),
         29 => Native::Function(|engine, arguments| { Ok(crate::functions::hash_hmac_algos().into()) }),
-        30 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::functions::hash_equals(required(&cells[0]), required(&cells[1])).into()) }),
+        30 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::functions::hash_equals(engine, &cells[0], &cells[1])?.into()) }),
         40 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::password::password_get_info(required(&cells[0])).into()) }),
         41 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::password::password_hash(engine, required(&cells[0]), &cells[1], required(&cells[2]))?.into()) }),
         42 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::password::password_needs_rehash(engine, required(&cells[0]), &cells[1], required(&cells[2]))?.into()) }),

@@ -6,7 +6,6 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use opline_runtime::{Array, Engine, PhpResult, Value, View, text};
 
 use crate::crypt::hash_with_setting;
-use crate::functions::hash_equals;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Method {
@@ -114,7 +113,7 @@ pub(crate) fn password_verify(password: &[u8], hash: &[u8]) -> bool {
         let parsed = str::from_utf8(hash).ok().and_then(|hash| argon2::PasswordHash::new(hash).ok());
         return parsed.is_some_and(|hash| Argon2::default().verify_password(password, &hash).is_ok());
     }
-    hash_with_setting(password, hash).is_some_and(|again| hash_equals(again.as_bytes(), hash))
+    hash_with_setting(password, hash).is_some_and(|again| constant_time_eq::constant_time_eq(again.as_bytes(), hash))
 }
 
 pub(crate) fn password_needs_rehash(

@@ -1,6 +1,6 @@
 <?php
 
-function hash_init(string $algo, int $flags = 0, string $key = "", array $options = []): HashContext {}
+function hash_init(string $algo, int $flags = 0, #[\SensitiveParameter] string $key = "", array $options = []): HashContext {}
 function hash_update(HashContext $context, string $data): true {}
 function hash_update_stream(HashContext $context, $stream, int $length = -1): int {}
 function hash_update_file(HashContext $context, string $filename, $stream_context = null): bool {}

@@ -2,7 +2,7 @@
 
 // @extension standard
 
-function crypt(string $string, string $salt): string {}
+function crypt(#[\SensitiveParameter] string $string, string $salt): string {}
 const CRYPT_SALT_LENGTH = 123;
 const CRYPT_STD_DES = 1;
 const CRYPT_EXT_DES = 1;

@@ -3,9 +3,9 @@
 // @extension standard
 
 function password_get_info(string $hash): array {}
-function password_hash(string $password, string|int|null $algo, array $options = []): string {}
+function password_hash(#[\SensitiveParameter] string $password, string|int|null $algo, array $options = []): string {}
 function password_needs_rehash(string $hash, string|int|null $algo, array $options = []): bool {}
-function password_verify(string $password, string $hash): bool {}
+function password_verify(#[\SensitiveParameter] string $password, string $hash): bool {}
 function password_algos(): array {}
 const PASSWORD_DEFAULT = '2y';
 const PASSWORD_BCRYPT = '2y';

@@ -103,15 +103,15 @@ pub(crate) fn log1p(number: f64) -> f64 {
 }
 
 pub(crate) fn asinh(number: f64) -> f64 {
-    libm::asinh(number)
+    crate::ffi::asinh(number)
 }
 
 pub(crate) fn acosh(number: f64) -> f64 {
-    libm::acosh(number)
+    crate::ffi::acosh(number)
 }
 
 pub(crate) fn atanh(number: f64) -> f64 {
-    libm::atanh(number)
+    crate::ffi::atanh(number)
 }
 
 pub(crate) fn is_finite(number: f64) -> bool {

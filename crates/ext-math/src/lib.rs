@@ -1,6 +1,7 @@
 //! The mathematical functions of PHP's `standard` extension.
 
 mod base;
+mod ffi;
 mod float;
 mod generated;
 mod round;

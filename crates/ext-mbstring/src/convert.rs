@@ -84,7 +84,8 @@ pub(crate) fn mb_convert_encoding(
     to: &[u8],
     from: Option<&Value>,
 ) -> PhpResult<Option<Value>> {
-    let to = Encoding::chosen(engine, 2, Some(to))?;
+    let to = Encoding::named(engine, 2, to)?;
+    to.note_use(engine)?;
     let from = match from {
         Some(from) => Encoding::list(engine, 3, from)?,
         None => vec![settings::internal_encoding(engine)],

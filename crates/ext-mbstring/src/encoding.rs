@@ -72,6 +72,17 @@ pub(crate) static ENCODINGS: &[Encoding] = &[
     double("EUC-JP", "EUC-JP", "EUC EUC_JP eucJP x-euc-jp", &double::EUC_JP),
     double("SJIS", "Shift_JIS", "x-sjis SHIFT-JIS", &double::SHIFT_JIS),
     double("eucJP-win", "EUC-JP", "eucJP-open eucJP-ms", &double::EUC_JP_WINDOWS),
+    double("EUC-JP-2004", "EUC-JP", "EUC_JP-2004", &double::EUC_JP_2004),
+    double("SJIS-Mobile#DOCOMO", "Shift_JIS", "SJIS-DOCOMO shift_jis-imode x-sjis-emoji-docomo", &double::DOCOMO),
+    double("SJIS-Mobile#KDDI", "Shift_JIS", "SJIS-KDDI shift_jis-kddi x-sjis-emoji-kddi", &double::KDDI),
+    double(
+        "SJIS-Mobile#SOFTBANK",
+        "Shift_JIS",
+        "SJIS-SOFTBANK shift_jis-softbank x-sjis-emoji-softbank",
+        &double::SOFTBANK,
+    ),
+    double("SJIS-mac", "Shift_JIS", "MacJapanese x-Mac-Japanese", &double::SHIFT_JIS_MAC),
+    double("SJIS-2004", "Shift_JIS", "SJIS2004 Shift_JIS-2004", &double::SHIFT_JIS_2004),
     double("CP932", "Shift_JIS", "MS932 Windows-31J MS_Kanji", &double::CP932),
     double("SJIS-win", "Shift_JIS", "SJIS-ms SJIS-open", &double::SHIFT_JIS_WINDOWS),
     double("CP51932", "CP51932", "cp51932", &double::CP51932),
@@ -98,6 +109,7 @@ pub(crate) static ENCODINGS: &[Encoding] = &[
     double("EUC-CN", "CN-GB", "CN-GB EUC_CN eucCN x-euc-cn gb2312", &double::EUC_CN),
     double("CP936", "CP936", "CP-936 GBK", &double::CP936),
     known("HZ", "HZ-GB-2312", "", Codec::Escaped(Escaped::Hz)),
+    double("EUC-TW", "EUC-TW", "EUC_TW eucTW x-euc-tw", &double::EUC_TW),
     double("BIG-5", "BIG5", "CN-BIG5 BIG-FIVE BIGFIVE", &double::BIG5),
     double("CP950", "BIG5", "", &double::CP950),
     double("EUC-KR", "EUC-KR", "EUC_KR eucKR x-euc-kr", &double::EUC_KR),
@@ -147,7 +159,7 @@ impl Encoding {
     }
 
     /// PHP deprecates a transfer encoding only when the encoding before it was another.
-    fn note_use(&'static self, engine: &mut Engine) -> PhpResult<()> {
+    pub fn note_use(&'static self, engine: &mut Engine) -> PhpResult<()> {
         let earlier = settings::state(engine).last_named.replace(self);
         match self.codec {
             Codec::Transfer(transfer) if earlier.is_none_or(|earlier| earlier.name != self.name) => {

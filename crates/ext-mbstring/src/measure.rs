@@ -209,6 +209,9 @@ pub(crate) fn mb_strimwidth(
     };
     let kept =
         rest.iter().take_while(|&&point| room.checked_sub(width_of(point)).map(|left| room = left).is_some()).count();
+    if encoding.is_utf8() {
+        return Ok(Str::concat(&[&encode(engine, &rest[..kept], encoding), marker]));
+    }
     Ok(encode(engine, &[&rest[..kept], &ending].concat(), encoding))
 }
 

@@ -18,11 +18,7 @@ fn is_plain(point: u32) -> bool {
 
 fn transfer(bytes: &[u8], is_base64: bool) -> Vec<u8> {
     let quote = |&byte: &u8| {
-        if byte.is_ascii_alphanumeric() || b"!*+-/.".contains(&byte) {
-            vec![byte]
-        } else {
-            format!("={byte:02X}").into()
-        }
+        if byte.is_ascii_alphabetic() || b"!*+-/".contains(&byte) { vec![byte] } else { format!("={byte:02X}").into() }
     };
     if is_base64 { base64_encode(bytes).to_vec() } else { bytes.iter().flat_map(quote).collect() }
 }
@@ -65,7 +61,9 @@ fn encode_header(points: &[u32], charset: &Encoding, is_base64: bool, newline: &
         separate(&mut out, &mut column, std::mem::replace(&mut needed, LINE + 1));
         let word = |count: usize| transfer(&charset.codec.encode(&rest[..count], QUESTION_MARK).0, is_base64);
         let count = (2..=rest.len())
-            .take_while(|&count| column + opening.len() + word(count).len() < LINE - 1)
+            .take_while(|&count| {
+                column + opening.len() + word(count).len() + "?=".len() <= LINE + usize::from(!is_base64 && column == 1)
+            })
             .last()
             .unwrap_or(1);
         out.extend(text![opening, word(count), "?="]);

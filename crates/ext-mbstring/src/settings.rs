@@ -27,7 +27,7 @@ static LANGUAGES: &[Language] = &[
     language(&["Korean", "ko"], ["ISO-2022-KR", "BASE64", "7bit"], "ASCII,UTF-8,EUC-KR,UHC"),
     language(&["Russian", "ru"], ["KOI8-R", QUOTED, "8bit"], "ASCII,UTF-8,KOI8-R,Windows-1251,CP866"),
     language(&["Simplified Chinese", "zh-cn"], ["HZ", "BASE64", "7bit"], "ASCII,UTF-8,EUC-CN,CP936"),
-    language(&["Traditional Chinese", "zh-tw"], ["BIG-5", "BASE64", "8bit"], "ASCII,UTF-8,BIG-5"),
+    language(&["Traditional Chinese", "zh-tw"], ["BIG-5", "BASE64", "8bit"], "ASCII,UTF-8,EUC-TW,BIG-5"),
     language(&["Armenian", "hy"], ["ArmSCII-8", QUOTED, "8bit"], "ASCII,UTF-8,ArmSCII-8"),
     language(&["Turkish", "tr"], ["ISO-8859-9", QUOTED, "8bit"], "ASCII,UTF-8,Windows-1254,ISO-8859-9"),
     language(&["Ukrainian", "ua"], ["KOI8-U", QUOTED, "8bit"], "ASCII,UTF-8,KOI8-U"),
@@ -96,12 +96,31 @@ fn configured_list(engine: &mut Engine, names: &[u8]) -> Option<Vec<&'static Enc
         .filter(|list| !list.is_empty())
 }
 
-fn substitute_named(name: &[u8]) -> Option<Substitute> {
-    let modes = [("none", Substitute::Nothing), ("long", Substitute::Long), ("entity", Substitute::Entity)];
+fn substitute_named(name: &[u8], current: Substitute) -> Option<Substitute> {
+    let character = match current {
+        Substitute::Character(point) | Substitute::Long(point) | Substitute::Entity(point) => point,
+        Substitute::Nothing => b'?'.into(),
+    };
+    let modes = [
+        ("none", Substitute::Nothing),
+        ("long", Substitute::Long(character)),
+        ("entity", Substitute::Entity(character)),
+    ];
     modes.into_iter().find(|(known, _)| name.eq_ignore_ascii_case(known.as_bytes())).map(|(_, mode)| mode)
 }
 
 pub(crate) const SETTINGS: &[Setting] = &[
+    Setting::new("mbstring.language", Some("neutral")).on_change(|engine, name| {
+        let found = LANGUAGES
+            .iter()
+            .find(|language| language.names.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes())));
+        // The order of detection is that of the language at start-up.
+        if engine.frame.is_some() {
+            state(engine).detect_order = Some(detect_order(engine));
+        }
+        state(engine).language = found.unwrap_or(&LANGUAGES[0]);
+        found.is_some()
+    }),
     Setting::new("mbstring.detect_order", None).on_change(|engine, names| {
         configured_list(engine, names).map(|list| state(engine).detect_order = Some(list)).is_some() || names.is_empty()
     }),
@@ -125,24 +144,14 @@ pub(crate) const SETTINGS: &[Setting] = &[
         state(engine).internal = (!name.is_empty()).then(|| Encoding::find(name).unwrap_or(UTF8));
         true
     }),
-    Setting::new("mbstring.language", Some("neutral")).on_change(|engine, name| {
-        let found = LANGUAGES
-            .iter()
-            .find(|language| language.names.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes())));
-        // The order of detection is that of the language at start-up.
-        if engine.frame.is_some() {
-            state(engine).detect_order = Some(detect_order(engine));
-        }
-        found.map(|language| state(engine).language = language).is_some()
-    }),
     Setting::new("mbstring.regex_retry_limit", Some("1000000")),
     Setting::new("mbstring.regex_stack_limit", Some("100000")),
     Setting::new("mbstring.strict_detection", Some("0")),
     Setting::new("mbstring.substitute_character", None).on_change(|engine, value| {
         let number =
             Some(opline_runtime::parse_quantity(value)).filter(|_| value.first().is_some_and(u8::is_ascii_digit));
-        state(engine).substitute =
-            substitute_named(value).unwrap_or(Substitute::Character(number.map_or(b'?'.into(), |point| point as u32)));
+        state(engine).substitute = substitute_named(value, state(engine).substitute)
+            .unwrap_or(Substitute::Character(number.map_or(b'?'.into(), |point| point as u32)));
         true
     }),
 ];
@@ -220,13 +229,14 @@ pub(crate) fn mb_substitute_character(engine: &mut Engine, choice: Option<&Value
     let Some(choice) = choice else {
         return Ok(match state(engine).substitute {
             Substitute::Nothing => "none".into(),
-            Substitute::Long => "long".into(),
-            Substitute::Entity => "entity".into(),
+            Substitute::Long(_) => "long".into(),
+            Substitute::Entity(_) => "entity".into(),
             Substitute::Character(point) => point.into(),
         });
     };
     let substitute = match choice.as_string() {
-        Some(name) => substitute_named(name).ok_or(r#"must be "none", "long", "entity" or a valid codepoint"#),
+        Some(name) => substitute_named(name, state(engine).substitute)
+            .ok_or(r#"must be "none", "long", "entity" or a valid codepoint"#),
         None => choice
             .as_int()
             .and_then(|point| char::from_u32(point.try_into().ok()?))

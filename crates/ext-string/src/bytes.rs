@@ -41,7 +41,7 @@ pub(crate) fn str_rot13(string: &Str) -> Str {
 
 pub(crate) fn count_chars(engine: &mut Engine, string: &[u8], mode: i64) -> PhpResult<Value> {
     if !(0..=4).contains(&mode) {
-        return Err(engine.argument_value_error(2, "must be between 1 and 4 (inclusive)"));
+        return Err(engine.argument_value_error(2, "must be between 0 and 4 (inclusive)"));
     }
     let mut counts = [0_usize; 256];
     string.iter().for_each(|&byte| counts[byte as usize] += 1);

@@ -121,7 +121,7 @@ pub(crate) fn version_compare(
         Some(b"<=" | b"le") => order.is_le(),
         Some(b">" | b"gt") => order.is_gt(),
         Some(b">=" | b"ge") => order.is_ge(),
-        Some(b"==" | b"eq") => order.is_eq(),
+        Some(b"==" | b"=" | b"eq") => order.is_eq(),
         Some(b"!=" | b"<>" | b"ne") => order.is_ne(),
         Some(_) => return Err(engine.argument_value_error(3, "must be a valid comparison operator")),
     }))

@@ -34,7 +34,9 @@ impl Dialect {
                 Ok(Self { separator, enclosure, escape: escape.first().copied() })
             }
             ([_], [_], _) => Err(engine.argument_value_error(number + 2, "must be empty or one character")),
-            _ => Err(engine.argument_value_error(number + u32::from(separator.len() == 1), "must be one character")),
+            _ => {
+                Err(engine.argument_value_error(number + u32::from(separator.len() == 1), "must be a single character"))
+            }
         }
     }
 

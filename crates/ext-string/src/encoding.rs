@@ -136,7 +136,7 @@ pub fn convert_uuencode(string: &[u8]) -> Vec<u8> {
 
 pub(crate) fn convert_uudecode(engine: &mut Engine, string: &[u8]) -> PhpResult<Option<Vec<u8>>> {
     let value = |symbol: u8| symbol.wrapping_sub(b' ') & 63;
-    let (mut out, mut rest) = (Vec::new(), string);
+    let (mut out, mut rest) = (Vec::new(), if string.is_empty() { b"!" } else { string });
     while let Some(length @ 1..) = rest.split_off_first().map(|&symbol| usize::from(value(symbol))) {
         let Some(line) = rest.split_off(..length.div_ceil(3) * 4) else {
             return engine.function_warning("Argument #1 ($data) is not a valid uuencoded string").map(|()| None);
@@ -148,5 +148,5 @@ pub(crate) fn convert_uudecode(engine: &mut Engine, string: &[u8]) -> PhpResult<
             break;
         }
     }
-    Ok((!string.is_empty()).then_some(out))
+    Ok(Some(out))
 }

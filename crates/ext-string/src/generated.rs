@@ -96,7 +96,7 @@ fn native(slot: u32) -> Native {
         110 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::split::implode(engine, &cells[0], optional(&cells[1]))?.into()) }),
         111 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::split::implode(engine, &cells[0], optional(&cells[1]))?.into()) }),
         112 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::split::str_split(engine, required(&cells[0]), required(&cells[1]))?.into()) }),
-        113 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(OrFalse(crate::split::strtok(engine, required(&cells[0]), optional(&cells[1]))).into()) }),
+        113 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(OrFalse(crate::split::strtok(engine, required(&cells[0]), optional(&cells[1]))?).into()) }),
         114 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::split::str_word_count(engine, required(&cells[0]), required(&cells[1]), optional(&cells[2]))?.into()) }),
         115 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::tags::strip_tags(engine, required(&cells[0]), optional(&cells[1]))?.into()) }),
         116 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::translate::strtr(engine, required(&cells[0]), &cells[1], optional(&cells[2]))?.into()) }),

@@ -60,6 +60,7 @@ pub(crate) fn wordwrap(engine: &mut Engine, text: &[u8], width: i64, line_break:
     if width == 0 && cuts {
         return Err(engine.argument_value_error(4, "cannot be true when argument #2 ($width) is 0"));
     }
+    engine.reserve_memory((text.len() / width.max(1) as usize).saturating_mul(line_break.len()))?;
     // With a break of one byte and no cutting, PHP also honours a break that ends the text.
     let is_simple = line_break.len() == 1 && !cuts;
     let (mut out, mut line_start, mut last_space, mut position) = (Vec::with_capacity(text.len() + 16), 0, 0, 0);

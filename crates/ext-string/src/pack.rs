@@ -173,7 +173,7 @@ pub(crate) fn unpack(engine: &mut Engine, mut format: &[u8], string: &[u8], offs
             let Some(bytes) = data[position..].get(..size) else {
                 let left = data.len() - position;
                 let provided = text![left, if left == 1 { " was" } else { " were" }, " provided"];
-                let complaint = text!["not enough input, need ", size, " values but only ", provided];
+                let complaint = text!["not enough input values, need ", size, " values but only ", provided];
                 return engine.function_warning(about(code, complaint)).map(|()| None);
             };
             position += size;

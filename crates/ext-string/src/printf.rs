@@ -85,7 +85,7 @@ impl<'a> Formatter<'a> {
     #[inline]
     fn explicit_index(&mut self, engine: &mut Engine) -> PhpResult<Option<usize>> {
         let before = self.format;
-        match self.number().filter(|_| self.eat(b'$')) {
+        match Some(self.number().unwrap_or(0)).filter(|_| self.eat(b'$')) {
             Some(0 | LARGEST_NUMBER) => Err(engine.value_error(text![
                 "Argument number specifier must be greater than zero and less than ",
                 LARGEST_NUMBER
@@ -157,7 +157,7 @@ impl<'a> Formatter<'a> {
         let specifier = self.format.split_off_first();
         let specifier = *specifier.ok_or_else(|| engine.value_error("Missing format specifier at end of string"))?;
         if field.precision == Some(-1) && !b"gGhH".contains(&specifier) {
-            return Err(engine.value_error(r#"Precision -1 is only supported for "g", "G", "h" and "H" specifiers"#));
+            return Err(engine.value_error("Precision -1 is only supported for %g, %G, %h and %H"));
         }
         field.write(engine, &mut self.out, specifier, value)
     }

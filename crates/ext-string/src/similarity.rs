@@ -70,6 +70,6 @@ pub(crate) fn soundex(string: &[u8]) -> Vec<u8> {
         }
         last = digit;
     }
-    code.resize(if string.is_empty() { 0 } else { 4 }, b'0');
+    code.resize(4, b'0');
     code
 }

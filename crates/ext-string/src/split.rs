@@ -72,18 +72,26 @@ pub(crate) fn str_split(engine: &mut Engine, string: &[u8], length: i64) -> PhpR
 
 /// What `strtok` is reading, and how far it has come.
 #[derive(Default)]
-struct Tokens(Str, usize);
+struct Tokens(Option<Str>, usize);
 
-pub(crate) fn strtok(engine: &mut Engine, string: &Str, token: Option<&[u8]>) -> Option<Str> {
-    let Tokens(text, position) = engine.state();
+pub(crate) fn strtok(engine: &mut Engine, string: &Str, token: Option<&[u8]>) -> PhpResult<Option<Str>> {
+    let Tokens(subject, position) = engine.state();
     if token.is_some() {
-        (*text, *position) = (string.clone(), 0);
+        (*subject, *position) = (Some(string.clone()), 0);
+    }
+    let Some(text) = subject else {
+        return engine.function_warning("Both arguments must be provided when starting tokenization").map(|()| None);
+    };
+    if *position >= text.len() {
+        return Ok(None);
     }
     let delimiters = ByteSet::of(token.unwrap_or(string));
-    let start = *position + delimiters.span(text.get(*position..)?, true);
+    let start = *position + delimiters.span(&text[*position..], true);
     let end = start + delimiters.span(&text[start..], false);
     *position = end + 1;
-    (start < end).then(|| text.slice(start..end))
+    let found = (start < end).then(|| text.slice(start..end));
+    subject.take_if(|_| found.is_none());
+    Ok(found)
 }
 
 pub(crate) fn str_word_count(

@@ -1,6 +1,6 @@
 //! `strtr`, by bytes and by pairs of strings.
 
-use opline_runtime::{Array, Engine, Key, PhpResult, Str, Value};
+use opline_runtime::{Array, Engine, Key, PhpResult, Str, TypeMask, Value};
 
 use crate::byte_set::ByteSet;
 use crate::replace::{append, replace_all};
@@ -9,11 +9,28 @@ use crate::replace::{append, replace_all};
 const MOST_SCANNED: usize = 8;
 
 pub(crate) fn strtr(engine: &mut Engine, string: &Str, from: &Value, to: Option<&[u8]>) -> PhpResult<Str> {
-    match (from.as_array(), from.as_string(), to) {
+    let coerced = match from.as_array().is_some() || from.as_string().is_some() {
+        true => None,
+        false if from.is_null() && to.is_some() => {
+            engine.deprecate("strtr(): Passing null to parameter #2 ($from) of type array|string is deprecated")?;
+            Some(Str::empty().into())
+        }
+        false => to
+            .map(|_| {
+                engine.coerce_scalar(
+                    TypeMask::STRING,
+                    from,
+                    engine.user_frame().is_some_and(|frame| frame.function().unit.outline.strict_types),
+                )
+            })
+            .transpose()?
+            .flatten(),
+    };
+    match (from.as_array(), coerced.as_ref().unwrap_or(from).as_string(), to) {
         (Some(pairs), _, None) => by_pairs(engine, string, pairs),
         (_, Some(from), Some(to)) => Ok(by_bytes(string, from, to)),
-        (.., None) => Err(engine.argument_type_error(2, "must be of type array, string given")),
-        _ => Err(engine.argument_type_error(2, "must be of type string, array given")),
+        (.., None) => Err(engine.argument_type_mismatch(2, "array", from)),
+        _ => Err(engine.argument_type_mismatch(2, "string", from)),
     }
 }
 

@@ -78,7 +78,9 @@ pub(crate) fn ftok(engine: &mut Engine, path: &[u8], project: &[u8]) -> PhpResul
     let complaint = match (project, std::fs::metadata(OsStr::from_bytes(path))) {
         _ if path.is_empty() => return Err(engine.argument_value_error(1, "must not be empty")),
         (&[project], Ok(file)) => {
-            return Ok(i32::from_be_bytes([project, file.dev() as u8, (file.ino() >> 8) as u8, file.ino() as u8]).into());
+            return Ok(
+                i32::from_be_bytes([project, file.dev() as u8, (file.ino() >> 8) as u8, file.ino() as u8]).into()
+            );
         }
         ([_], Err(error)) => text!["ftok() failed - ", opline_ext_file::describe(&error)],
         _ => "Project identifier is invalid".into(),

@@ -17,6 +17,8 @@ pub(crate) const SETTINGS: &[Setting] = &[
     Setting::new("default_charset", Some("UTF-8")).on_change(is_one_line),
     Setting::new("default_mimetype", Some("text/html")).on_change(is_one_line),
     Setting::new("doc_root", None).with_access(SYSTEM),
+    Setting::new("docref_ext", Some("")),
+    Setting::new("docref_root", Some("")),
     Setting::new("enable_dl", Some("1")).with_access(SYSTEM),
     Setting::new("enable_post_data_reading", Some("1")).with_access(AT_STARTUP),
     Setting::new("expose_php", Some("1")).with_access(SYSTEM),

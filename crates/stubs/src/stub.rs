@@ -46,7 +46,9 @@ pub fn outlines(source: &str) -> Result<Vec<Outline>> {
 /// Removes lines and comments, which built-ins do not have. The marks on parameters stay, for calls to read.
 pub fn strip(outline: &mut Outline) {
     fn strip_annotations(annotations: &mut Annotations) {
-        annotations.doc_comment.take_if(|comment| !matches!(&**comment, b"/** @prefer-ref */" | b"/** @named */"));
+        annotations
+            .doc_comment
+            .take_if(|comment| !matches!(&**comment, b"/** @prefer-ref */" | b"/** @named */" | b"/** @unchecked */"));
         annotations.attributes.iter_mut().for_each(|attribute| attribute.line = 0);
     }
     for function in &mut outline.functions {

@@ -82,3 +82,11 @@ fn linting_prints_what_php_does_for_each_file() {
         (format!("{error}No syntax errors detected in good.php\n"), Some(255))
     );
 }
+
+#[test]
+fn a_script_reads_its_own_options() {
+    let project =
+        Project::with(&[("a.php", "<?php echo json_encode([getopt('vo:x', ['level::', 'dry'], $rest), $rest]);")]);
+    let outcome = project.run(OPLINE, &["a.php", "-vv", "-o", "out", "--level=3", "--dry", "file", "-x"]);
+    outcome.prints(r#"[{"v":[false,false],"o":"out","level":"3","dry":false},6]"#);
+}

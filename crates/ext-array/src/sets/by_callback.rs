@@ -12,7 +12,8 @@ type Entry<'a> = (Key<'a>, &'a Value);
 
 #[derive(Clone, Copy)]
 enum Rule<'a> {
-    Values(&'a Callee),
+    /// By a callback, or else as strings.
+    Values(Option<&'a Callee>),
     Keys(&'a Callee),
     /// Keys, then values by a callback or as strings.
     Both(&'a Callee, Option<&'a Callee>),
@@ -22,7 +23,8 @@ impl Rule<'_> {
     /// The order that the arrays are sorted in.
     fn compare(self, engine: &mut Engine, left: Entry<'_>, right: Entry<'_>) -> PhpResult<Ordering> {
         match self {
-            Self::Values(callback) => call_comparator(engine, callback, left.1, right.1),
+            Self::Values(Some(callback)) => call_comparator(engine, callback, left.1, right.1),
+            Self::Values(None) => Order::Bytes.compare(engine, left.1, right.1),
             Self::Keys(callback) | Self::Both(callback, _) => {
                 call_comparator(engine, callback, &left.0.to_value(), &right.0.to_value())
             }
@@ -109,7 +111,8 @@ impl Rule<'_> {
 /// Splits the arguments after the first into arrays and the callbacks that end them.
 fn split<'a>(engine: &mut Engine, rest: &'a [Value], count: usize) -> PhpResult<(&'a [Value], Vec<Callee>)> {
     let Some(array_count) = rest.len().checked_sub(count) else {
-        let message = text!["At least ", count + 1, " arguments are required, ", rest.len() + 1, " given"];
+        let name = engine.frame.map(|frame| frame.function().qualified_name()).unwrap_or_default();
+        let message = text![name, "() expects at least ", count + 1, " arguments, ", rest.len() + 1, " given"];
         return Err(engine.throw("ArgumentCountError", message));
     };
     let numbered = || rest.iter().zip(2..);
@@ -121,9 +124,14 @@ fn split<'a>(engine: &mut Engine, rest: &'a [Value], count: usize) -> PhpResult<
     }
 }
 
+/// For values whose conversion to a string warns, which PHP does at each comparison.
+pub(super) fn intersect_by_comparing(engine: &mut Engine, array: &Array, others: &[Value]) -> PhpResult<Array> {
+    Rule::Values(None).apply(engine, array, others, true)
+}
+
 pub(crate) fn array_udiff(engine: &mut Engine, array: &Array, rest: &[Value]) -> PhpResult<Array> {
     let (others, callbacks) = split(engine, rest, 1)?;
-    Rule::Values(&callbacks[0]).apply(engine, array, others, false)
+    Rule::Values(callbacks.first()).apply(engine, array, others, false)
 }
 
 pub(crate) fn array_diff_ukey(engine: &mut Engine, array: &Array, rest: &[Value]) -> PhpResult<Array> {
@@ -148,7 +156,7 @@ pub(crate) fn array_udiff_assoc(engine: &mut Engine, array: &Array, rest: &[Valu
 
 pub(crate) fn array_uintersect(engine: &mut Engine, array: &Array, rest: &[Value]) -> PhpResult<Array> {
     let (others, callbacks) = split(engine, rest, 1)?;
-    Rule::Values(&callbacks[0]).apply(engine, array, others, true)
+    Rule::Values(callbacks.first()).apply(engine, array, others, true)
 }
 
 pub(crate) fn array_intersect_ukey(engine: &mut Engine, array: &Array, rest: &[Value]) -> PhpResult<Array> {

@@ -19,7 +19,7 @@ pub(crate) const PHP_INCOMPLETE_CLASS_HANDLERS: Handlers = Handlers {
     }),
     write_property: Some(|engine, this, _, _| Err(refuse(engine, this, "modify a property"))),
     has_property: Some(|engine, this, _, _| warn(engine, this).map(|()| Some(false))),
-    unset_property: Some(|engine, this, _| Err(refuse(engine, this, "delete property"))),
+    unset_property: Some(|engine, this, _| Err(refuse(engine, this, "modify a property"))),
     missing_method: Some(|engine, this| refuse(engine, this, "call a method")),
     ..Handlers::ORDINARY
 };

@@ -64,6 +64,9 @@ pub(crate) fn ini_get_all(engine: &mut Engine, extension: Option<&[u8]>, details
 }
 
 pub(crate) fn ini_set(engine: &mut Engine, option: &[u8], value: &Value) -> PhpResult<Option<Str>> {
+    if value.as_array().is_some() || value.as_object().is_some() || value.as_resource().is_some() {
+        return Err(engine.argument_type_error(2, "must be of type string|int|float|bool|null"));
+    }
     let (earlier, value) = (ini_get(engine, option), engine.to_string(value)?);
     let is_accepted = engine.change_setting(option, value);
     // A setting's check cannot return what an error handler threw.

@@ -79,7 +79,7 @@ pub(crate) fn intval(engine: &mut Engine, value: &Value, base: i64) -> PhpResult
 
 /// As C's `strtol`, which also takes `0b` and `0o` here.
 fn parse_in_base(string: &[u8], base: i64) -> i64 {
-    let (sign, digits) = match string.trim_ascii_start() {
+    let (sign, digits) = match &string[string.iter().take_while(|byte| matches!(byte, 9..=13 | 32)).count()..] {
         [b'-', rest @ ..] => (-1, rest),
         [b'+', rest @ ..] | rest => (1, rest),
     };

@@ -4,9 +4,9 @@
 
 function ini_get(string $option): string|false {}
 function ini_get_all(?string $extension = null, bool $details = true): array|false {}
-function ini_set(string $option, string|int|float|bool|null $value): string|false {}
+function ini_set(string $option, /** @unchecked */ string|int|float|bool|null $value): string|false {}
 /** @alias ini_set */
-function ini_alter(string $option, string|int|float|bool|null $value): string|false {}
+function ini_alter(string $option, /** @unchecked */ string|int|float|bool|null $value): string|false {}
 function ini_restore(string $option): void {}
 function ini_parse_quantity(string $shorthand): int {}
 function get_cfg_var(string $option): array|string|false {}

@@ -109,7 +109,7 @@ impl Plumbing {
                 let target =
                     entry.get(1).ok_or_else(|| engine.value_error("Missing redirection target"))?.dereferenced();
                 let Some(target) = target.as_int() else {
-                    return Err(engine.type_error(text![
+                    return Err(engine.value_error(text![
                         "Redirection target must be of type int, ",
                         value_name(&target),
                         " given"

@@ -70,18 +70,19 @@ pub(crate) fn stream_context_set_options(engine: &mut Engine, context: &Resource
 
 pub(crate) fn stream_context_set_option(
     engine: &mut Engine,
+    arguments: opline_runtime::builtin::Arguments,
     context: &Resource,
     wrapper: &Value,
     name: Option<&Str>,
     value: Option<&Value>,
 ) -> PhpResult<bool> {
     let context = context_of(engine, context)?;
+    if name.is_none() && value.is_none() && arguments.count() == 2 {
+        engine.deprecate("Calling stream_context_set_option() with 2 arguments is deprecated, use stream_context_set_options() instead")?;
+    }
     let when = |kind| format!(" when argument #2 ($wrapper_or_options) is {kind}");
     match (wrapper.as_array(), name, value) {
-        (Some(options), None, None) => {
-            engine.deprecate("Calling stream_context_set_option() with 2 arguments is deprecated, use stream_context_set_options() instead")?;
-            stream_context_set_options(engine, &context, options)
-        }
+        (Some(options), None, None) => stream_context_set_options(engine, &context, options),
         (Some(_), Some(_), _) => Err(engine.argument_value_error(3, format!("must be null{}", when("an array")))),
         (Some(_), None, _) => Err(engine.argument_value_error(4, format!("cannot be provided{}", when("an array")))),
         (None, None, _) => Err(engine.argument_value_error(3, format!("cannot be null{}", when("a string")))),

@@ -72,6 +72,10 @@ pub(crate) trait Device: Any {
         Err(Failure::Unsupported)
     }
 
+    fn writes_in_chunks(&self) -> bool {
+        false
+    }
+
     fn write_verb(&self) -> &'static str {
         "Write"
     }

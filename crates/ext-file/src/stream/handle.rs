@@ -90,11 +90,15 @@ impl Stream {
         Rc::new(Slot { id, stream: Cell::new(Some(Box::new(self))), closer: Cell::new(None) }).resource()
     }
 
-    pub fn into_resource(mut self, engine: &mut Engine) -> Resource {
+    pub fn configured(mut self, engine: &Engine) -> Self {
         self.detects_line_ending = engine
             .changed_setting("auto_detect_line_endings")
             .is_some_and(|value| opline_runtime::parse_switch(&value));
-        self.numbered(engine.new_resource("stream", Box::new(())).id())
+        self
+    }
+
+    pub fn into_resource(self, engine: &mut Engine) -> Resource {
+        self.configured(engine).numbered(engine.new_resource("stream", Box::new(())).id())
     }
 
     /// Puts the stream back in its resource while a filter's PHP code runs, since that may use it.

@@ -285,7 +285,9 @@ impl Stream {
         }
         let mut written = 0;
         while written < bytes.len() {
-            let outcome = self.device.write(engine, &bytes[written..]);
+            let end =
+                if self.device.writes_in_chunks() { bytes.len().min(written + self.chunk_size) } else { bytes.len() };
+            let outcome = self.device.write(engine, &bytes[written..end]);
             match self.count_or_notice(self.device.write_verb(), bytes.len() - written, outcome)? {
                 None if written == 0 => return Ok(None),
                 None | Some(0) => break,

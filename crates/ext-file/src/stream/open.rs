@@ -62,18 +62,21 @@ pub fn fclose(engine: &mut Engine, stream: &Resource) -> PhpResult<bool> {
 }
 
 /// The engine keeps the first three resource numbers for these.
-fn standard_stream(device: Standard, url: &str, mode: &str) -> Resource {
-    Stream::new(Box::new(device), mode.as_bytes()).opened_by("PHP", url.as_bytes()).numbered(device as i64 + 1)
+fn standard_stream(engine: &Engine, device: Standard, url: &str, mode: &str) -> Resource {
+    Stream::new(Box::new(device), mode.as_bytes())
+        .opened_by("PHP", url.as_bytes())
+        .configured(engine)
+        .numbered(device as i64 + 1)
 }
 
-pub(crate) fn constant_stdin() -> Resource {
-    standard_stream(Standard::Input, "php://stdin", "r")
+pub(crate) fn constant_stdin(engine: &mut Engine) -> Resource {
+    standard_stream(engine, Standard::Input, "php://stdin", "r")
 }
 
-pub(crate) fn constant_stdout() -> Resource {
-    standard_stream(Standard::Output, "php://stdout", "w")
+pub(crate) fn constant_stdout(engine: &mut Engine) -> Resource {
+    standard_stream(engine, Standard::Output, "php://stdout", "w")
 }
 
-pub(crate) fn constant_stderr() -> Resource {
-    standard_stream(Standard::Error, "php://stderr", "w")
+pub(crate) fn constant_stderr(engine: &mut Engine) -> Resource {
+    standard_stream(engine, Standard::Error, "php://stderr", "w")
 }

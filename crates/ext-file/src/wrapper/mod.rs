@@ -99,6 +99,27 @@ impl Wrapper for Refusal {
     }
 }
 
+/// Stands for plain files outside `open_basedir`, after the warning.
+struct OutOfBounds;
+
+impl Wrapper for OutOfBounds {
+    fn label(&self) -> &'static str {
+        "plainfile"
+    }
+
+    fn open(&self, _engine: &mut Engine, _request: Request<'_>) -> Opened {
+        Ok(Err("Operation not permitted".into()))
+    }
+
+    fn open_folder(&self, engine: &mut Engine, url: &[u8], context: Option<&Resource>) -> Opened {
+        self.open(engine, Request { url, mode: b"r", options: 0, context })
+    }
+
+    fn change(&self, _engine: &mut Engine, _url: &[u8], _change: Change<'_>, _context: &Resource) -> PhpResult<bool> {
+        Ok(false)
+    }
+}
+
 /// `None` is the wrapper of plain files.
 type Choice = Option<Rc<dyn Wrapper>>;
 
@@ -145,11 +166,19 @@ fn refusal(reason: Vec<u8>) -> PhpResult<Choice> {
 }
 
 pub(crate) fn for_url(engine: &mut Engine, url: &[u8]) -> PhpResult<Choice> {
+    match registered_for(engine, url)? {
+        None if !crate::confinement::check(engine, url)? => Ok(Some(Rc::new(OutOfBounds))),
+        choice => Ok(choice),
+    }
+}
+
+/// Like `for_url`, whatever `open_basedir` says.
+pub(crate) fn registered_for(engine: &mut Engine, url: &[u8]) -> PhpResult<Choice> {
     let table = &engine.state::<Registry>().current;
     let for_files = find(table, b"file");
     match scheme_of(url) {
         None => {}
-        Some(scheme) if scheme.eq_ignore_ascii_case(b"file") => {
+        Some(scheme) if scheme.eq_ignore_ascii_case(b"file") && for_files.is_some() => {
             if url.len() > 7 && plain::without_scheme(url).len() == url.len() {
                 return refusal(text!["Remote host file access not supported, ", url]);
             }
@@ -188,7 +217,8 @@ pub(crate) fn stream_is_local(engine: &mut Engine, stream: &Value) -> PhpResult<
     let Some(url) = url else { return Ok(false) };
     let is_network =
         |scheme: &[u8]| [&b"http"[..], b"https", b"ftp", b"ftps"].iter().any(|name| scheme.eq_ignore_ascii_case(name));
-    Ok(!scheme_of(&url).is_some_and(is_network) && for_url(engine, &url)?.is_none_or(|wrapper| !wrapper.is_remote()))
+    Ok(!scheme_of(&url).is_some_and(is_network)
+        && registered_for(engine, &url)?.is_none_or(|wrapper| !wrapper.is_remote()))
 }
 
 pub(crate) fn stream_wrapper_register(engine: &mut Engine, scheme: &Str, class: &[u8], flags: i64) -> PhpResult<bool> {

@@ -177,6 +177,10 @@ impl Device for Instance {
         Ok(bytes.len().min(size))
     }
 
+    fn writes_in_chunks(&self) -> bool {
+        true
+    }
+
     fn write(&mut self, engine: &mut Engine, bytes: &[u8]) -> Outcome<usize> {
         let result = self.require(engine, "stream_write", &mut [bytes.into()])?;
         verdict(result.as_bool() != Some(false))?;

@@ -1,8 +1,14 @@
 //! East Asian encodings whose first byte gives a character's length.
 //!
-//! The library has the web's versions, which are supersets. Each charset here says where PHP's differs. A character's
-//! *code* is its bytes as a big-endian number.
+//! The library has the web's versions. `cargo xtask charsets` records in `charsets/` where PHP's differ. A character's
+//! *code* is its bytes as a big-endian number, and its *text* is code points joined by commas. Numbers are hexadecimal,
+//! and `-` is nothing.
+//!
+//! - `lengths DIGITS`: how long a character is, for each first byte from 0x80 on.
+//! - `read CODE TEXT…`: what this code and those after it read as.
+//! - `write TEXT CODE`: for a text that is not written as the lowest code that reads as it.
 
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use encoding_rs::Encoding;
@@ -10,274 +16,181 @@ use foldhash::HashMap;
 
 use super::BAD;
 
+/// From here on, a number stands for a text of several code points.
+const FIRST_SEQUENCE: u32 = 0x20_0000;
+
 pub(crate) struct Charset {
-    library: &'static Encoding,
-    pub width: fn(u8) -> usize,
-    /// Takes a code, and the library's code point for it or `BAD`.
-    correct: fn(u32, u32) -> u32,
-    /// Code points that are written with a code other than the lowest that reads as them.
-    written_as: &'static [(u32, u32)],
+    library: Option<&'static Encoding>,
+    differences: &'static str,
     tables: OnceLock<Tables>,
 }
 
+#[derive(Default)]
 struct Tables {
     points: HashMap<u32, u32>,
     codes: HashMap<u32, u32>,
+    sequences: Vec<Vec<u32>>,
 }
 
-const fn charset(
-    library: &'static Encoding,
-    width: fn(u8) -> usize,
-    correct: fn(u32, u32) -> u32,
-    written_as: &'static [(u32, u32)],
-) -> Charset {
-    Charset { library, width, correct, written_as, tables: OnceLock::new() }
+macro_rules! charsets {
+    ($($name:ident: $file:literal, $library:expr;)*) => {$(
+        pub(crate) static $name: Charset = Charset {
+            library: $library,
+            differences: include_str!(concat!("../../charsets/", $file, ".txt")),
+            tables: OnceLock::new(),
+        };
+    )*};
 }
 
-fn shift_jis_width(first: u8) -> usize {
-    if matches!(first, 0x81..=0x9f | 0xe0..=0xfc) { 2 } else { 1 }
+charsets! {
+    EUC_JP: "EUC-JP", Some(encoding_rs::EUC_JP);
+    EUC_JP_WINDOWS: "eucJP-win", Some(encoding_rs::EUC_JP);
+    EUC_JP_2004: "EUC-JP-2004", Some(encoding_rs::EUC_JP);
+    CP51932: "CP51932", Some(encoding_rs::EUC_JP);
+    SHIFT_JIS: "SJIS", Some(encoding_rs::SHIFT_JIS);
+    SHIFT_JIS_WINDOWS: "SJIS-win", Some(encoding_rs::SHIFT_JIS);
+    CP932: "CP932", Some(encoding_rs::SHIFT_JIS);
+    SHIFT_JIS_2004: "SJIS-2004", Some(encoding_rs::SHIFT_JIS);
+    SHIFT_JIS_MAC: "SJIS-mac", Some(encoding_rs::SHIFT_JIS);
+    DOCOMO: "SJIS-DOCOMO", Some(encoding_rs::SHIFT_JIS);
+    KDDI: "SJIS-KDDI", Some(encoding_rs::SHIFT_JIS);
+    SOFTBANK: "SJIS-SOFTBANK", Some(encoding_rs::SHIFT_JIS);
+    EUC_CN: "EUC-CN", Some(encoding_rs::GBK);
+    CP936: "CP936", Some(encoding_rs::GBK);
+    BIG5: "BIG-5", Some(encoding_rs::BIG5);
+    CP950: "CP950", Some(encoding_rs::BIG5);
+    EUC_KR: "EUC-KR", Some(encoding_rs::EUC_KR);
+    UHC: "UHC", Some(encoding_rs::EUC_KR);
+    EUC_TW: "EUC-TW", None;
 }
-
-fn euc_jp_width(first: u8) -> usize {
-    if first == 0x8f { 3 } else { euc_width(first) + usize::from(first == 0x8e) }
-}
-
-fn euc_width(first: u8) -> usize {
-    if matches!(first, 0xa1..=0xfe) { 2 } else { 1 }
-}
-
-fn windows_width(first: u8) -> usize {
-    if matches!(first, 0x81..=0xfe) { 2 } else { 1 }
-}
-
-/// Where Microsoft's reading of JIS X 0208 differs from the standard's.
-fn as_in_jis(point: u32) -> u32 {
-    match point {
-        0xff5e => 0x301c,
-        0x2225 => 0x2016,
-        0xff0d => 0x2212,
-        0xffe0 => 0xa2,
-        0xffe1 => 0xa3,
-        0xffe2 => 0xac,
-        _ => point,
-    }
-}
-
-fn is_euc(code: u32) -> bool {
-    code >= 0xa100 && code & 0xff >= 0xa1
-}
-
-fn is_private(point: u32) -> bool {
-    (0xe000..0xf900).contains(&point)
-}
-
-/// The position of a code among rows of 94 cells, counted from this first byte.
-fn cell_number(code: u32, first_row: u32) -> u32 {
-    ((code >> 8 & 0xff) - first_row) * 94 + (code & 0xff) - 0xa1
-}
-
-const SHIFT_JIS_LOOKALIKES: &[(u32, u32)] = &[
-    (0xa2, 0x8191),
-    (0xa3, 0x8192),
-    (0xac, 0x81ca),
-    (0xaf, 0x8150),
-    (0x2016, 0x8161),
-    (0x2212, 0x817c),
-    (0x301c, 0x8160),
-    (0x2225, 0x8161),
-    (0xff0d, 0x817c),
-    (0xffe0, 0x8191),
-    (0xffe1, 0x8192),
-    (0xffe2, 0x81ca),
-    (0xff5e, 0x8160),
-    (0xa5, 0x818f),
-    (0x203e, 0x8150),
-];
-const CP932_LOOKALIKES: &[(u32, u32)] = &[
-    (0xa2, 0x8191),
-    (0xa3, 0x8192),
-    (0xac, 0x81ca),
-    (0xaf, 0x8150),
-    (0x2016, 0x8161),
-    (0x2212, 0x817c),
-    (0x301c, 0x8160),
-    (0xa5, 0x5c),
-    (0x203e, 0x7e),
-];
-const EUC_JP_LOOKALIKES: &[(u32, u32)] = &[
-    (0xa2, 0xa1f1),
-    (0xa3, 0xa1f2),
-    (0xac, 0xa2cc),
-    (0x2016, 0xa1c2),
-    (0x2212, 0xa1dd),
-    (0x301c, 0xa1c1),
-    (0x203e, 0xa1b1),
-    (0x2225, 0xa1c2),
-    (0xff0d, 0xa1dd),
-    (0xffe0, 0xa1f1),
-    (0xffe1, 0xa1f2),
-    (0xffe2, 0xa2cc),
-    (0xff5e, 0xa1c1),
-    (0xa5, 0xa1ef),
-];
-
-pub(crate) static SHIFT_JIS: Charset = charset(
-    encoding_rs::SHIFT_JIS,
-    shift_jis_width,
-    |code, point| match code {
-        0x80 | 0x8700..0x8800 | 0xeb00.. => BAD,
-        _ => as_in_jis(point),
-    },
-    SHIFT_JIS_LOOKALIKES,
-);
-pub(crate) static CP932: Charset = charset(
-    encoding_rs::SHIFT_JIS,
-    shift_jis_width,
-    |code, point| if code == 0x80 { BAD } else { point },
-    CP932_LOOKALIKES,
-);
-pub(crate) static SHIFT_JIS_WINDOWS: Charset = charset(
-    encoding_rs::SHIFT_JIS,
-    shift_jis_width,
-    |code, point| if code == 0x80 { BAD } else { point },
-    SHIFT_JIS_LOOKALIKES,
-);
-pub(crate) static EUC_JP: Charset = charset(
-    encoding_rs::EUC_JP,
-    euc_jp_width,
-    |code, point| match code {
-        0xad00..0xae00 | 0xf500..0x1_0000 => BAD,
-        0x8f_a2b7 => 0x7e,
-        _ => as_in_jis(point),
-    },
-    EUC_JP_LOOKALIKES,
-);
-pub(crate) static EUC_JP_WINDOWS: Charset = charset(
-    encoding_rs::EUC_JP,
-    euc_jp_width,
-    |code, point| match code {
-        0xf5a1..0xff00 if is_euc(code) => 0xe000 + cell_number(code, 0xf5),
-        0x8f_f5a1.. if is_euc(code) => 0xe3ac + cell_number(code, 0xf5),
-        0x8f_a2c3 => 0xffe4,
-        _ => point,
-    },
-    EUC_JP_LOOKALIKES,
-);
-pub(crate) static CP51932: Charset = charset(
-    encoding_rs::EUC_JP,
-    |first| if first == 0x8f { 1 } else { euc_jp_width(first) },
-    |_, point| point,
-    EUC_JP_LOOKALIKES,
-);
-pub(crate) static EUC_CN: Charset = charset(
-    encoding_rs::GBK,
-    euc_width,
-    |code, point| match code {
-        0xa1a4 => 0x30fb,
-        0xa1aa => 0x2015,
-        0xa2a1..=0xa2aa | 0xa2e3 | 0xa6d9..=0xa6fe | 0xa8bb..=0xa8c0 => BAD,
-        _ if is_euc(code) && !is_private(point) && code < 0xf800 => point,
-        _ => BAD,
-    },
-    &[],
-);
-pub(crate) static CP936: Charset = charset(encoding_rs::GBK, windows_width, |_, point| point, &[(0x20ac, 0x80)]);
-pub(crate) static BIG5: Charset = charset(
-    encoding_rs::BIG5,
-    windows_width,
-    |code, point| match code {
-        0xa140..=0xa3bf | 0xa440..=0xc67e | 0xc940..=0xf9d5 => point,
-        _ => BAD,
-    },
-    &[(0x5341, 0xa451), (0x5345, 0xa4ca)],
-);
-pub(crate) static CP950: Charset = charset(
-    encoding_rs::BIG5,
-    windows_width,
-    |code, point| match code {
-        0xf9fe => 0x2593,
-        0xa140..=0xa3bf | 0xa3e1 | 0xa440..=0xc67e | 0xc940..=0xf9fd => point,
-        _ => BAD,
-    },
-    &[(0x5341, 0xa451), (0x5345, 0xa4ca)],
-);
-pub(crate) static EUC_KR: Charset =
-    charset(encoding_rs::EUC_KR, euc_width, |code, point| if is_euc(code) { point } else { BAD }, &[]);
-pub(crate) static UHC: Charset = charset(encoding_rs::EUC_KR, windows_width, |_, point| point, &[]);
 
 fn code_of(bytes: &[u8]) -> u32 {
     bytes.iter().fold(0, |code, &byte| code << 8 | u32::from(byte))
 }
 
-fn bytes_of(code: u32) -> impl Iterator<Item = u8> {
-    code.to_be_bytes().into_iter().skip((code.leading_zeros() as usize / 8).min(3))
+fn append_code(code: u32, out: &mut Vec<u8>) {
+    out.extend_from_slice(&code.to_be_bytes()[(code.leading_zeros() as usize / 8).min(3)..]);
 }
 
 fn look_up(library: &'static Encoding, bytes: &[u8]) -> u32 {
-    let text = library.decode_without_bom_handling_and_without_replacement(bytes).unwrap_or_default();
-    text.parse::<char>().map_or(BAD, u32::from)
+    let (mut units, mut decoder) = ([0; 4], library.new_decoder_without_bom_handling());
+    let (result, _, written) = decoder.decode_to_utf16_without_replacement(bytes, &mut units, true);
+    let mut points = super::wide::join_surrogates(units[..written].iter().copied());
+    points.next().filter(|_| result == encoding_rs::DecoderResult::InputEmpty && points.next().is_none()).unwrap_or(BAD)
+}
+
+fn number(digits: &str) -> u32 {
+    u32::from_str_radix(digits, 16).unwrap_or(BAD)
+}
+
+impl Tables {
+    fn number_for(&mut self, text: &str) -> u32 {
+        if !text.contains(',') {
+            return number(text);
+        }
+        let sequence: Vec<_> = text.split(',').map(number).collect();
+        let index = self.sequences.iter().position(|known| *known == sequence).unwrap_or(self.sequences.len());
+        self.sequences.extend((index == self.sequences.len()).then_some(sequence));
+        FIRST_SEQUENCE + index as u32
+    }
 }
 
 impl Charset {
-    fn tables(&self) -> &Tables {
-        self.tables.get_or_init(|| {
-            let codes_after = |first: u32| match (self.width)(first as u8) {
-                1 => first..first + 1,
-                2 => first << 8 | 0x40..first << 8 | 0xff,
-                _ => first << 16 | 0xa1a1..first << 16 | 0xfeff,
-            };
-            let mut codes: Vec<_> =
-                (0x80..0x100).flat_map(codes_after).filter(|code| matches!(code & 0xff, 0x40..0xff)).collect();
-            // Windows has these rows of Shift JIS twice, and writes the later ones.
-            codes.sort_by_key(|&code| {
-                (self.library == encoding_rs::SHIFT_JIS && (0xed00..0xef00).contains(&code), code)
-            });
-            let mut tables = Tables { points: HashMap::default(), codes: self.written_as.iter().copied().collect() };
-            for code in codes {
-                let point = (self.correct)(code, look_up(self.library, &bytes_of(code).collect::<Vec<_>>()));
-                if point != BAD {
-                    tables.points.insert(code, point);
-                    tables.codes.entry(point).or_insert(code);
-                }
+    pub fn width(&self, first: u8) -> usize {
+        first
+            .checked_sub(0x80)
+            .map_or(1, |index| usize::from(self.differences.as_bytes()["lengths ".len() + usize::from(index)] - b'0'))
+    }
+
+    fn build_tables(&self) -> Tables {
+        let (mut tables, mut points, mut bytes) =
+            (Tables::default(), BTreeMap::from_iter((0..0x80).map(|code| (code, code))), Vec::new());
+        if let Some(library) = self.library {
+            let supplementary = if library == encoding_rs::EUC_JP { 0x8f_a1a1..0x90_0000 } else { 0..0 };
+            for code in (0x80..0x100).chain(0x8100..0x1_0000).chain(supplementary) {
+                bytes.clear();
+                append_code(code, &mut bytes);
+                points.extend(Some((code, look_up(library, &bytes))).filter(|(_, point)| *point != BAD));
             }
-            tables
-        })
+        }
+        let lines = |kind| self.differences.lines().filter_map(move |line| line.strip_prefix(kind)?.split_once(' '));
+        for (first, texts) in lines("read ") {
+            points.extend((number(first)..).zip(texts.split(' ').map(|text| tables.number_for(text))));
+        }
+        tables.codes = points.iter().rev().map(|(code, point)| (*point, *code)).collect();
+        for (text, code) in lines("write ") {
+            let point = tables.number_for(text);
+            tables.codes.insert(point, number(code));
+        }
+        Tables { points: points.into_iter().collect(), ..tables }
+    }
+
+    fn tables(&self) -> &Tables {
+        self.tables.get_or_init(|| self.build_tables())
     }
 
     pub fn point_of(&self, code: u32) -> u32 {
-        if code < 0x80 { code } else { self.tables().points.get(&code).copied().unwrap_or(BAD) }
+        self.tables().points.get(&code).copied().unwrap_or(BAD)
     }
 
     pub fn code_for(&self, point: u32) -> Option<u32> {
-        if point < 0x80 { Some(point) } else { self.tables().codes.get(&point).copied() }
+        self.tables().codes.get(&point).copied().filter(|&code| code != BAD)
     }
 
     pub fn decode(&self, mut bytes: &[u8]) -> Vec<u32> {
-        let mut points = Vec::with_capacity(bytes.len());
+        let (mut points, sequences) = (Vec::with_capacity(bytes.len()), &self.tables().sequences);
         while let Some(&first) = bytes.first() {
+            // Only a plane's number can follow the first byte of a four-byte code.
+            let length = if self.width(first) == 4 && !matches!(bytes.get(1), Some(0xa1 | 0xa2 | 0xae)) {
+                2
+            } else {
+                self.width(first)
+            };
             let character;
-            (character, bytes) = bytes.split_at((self.width)(first).min(bytes.len()));
-            points.push(self.point_of(code_of(character)));
+            (character, bytes) = bytes.split_at(length.min(bytes.len()));
+            let point = self.point_of(code_of(character));
+            match sequences.get(point.wrapping_sub(FIRST_SEQUENCE) as usize) {
+                Some(sequence) => points.extend(sequence),
+                None => points.push(point),
+            }
         }
         points
     }
 
+    /// Replaces each run of code points that has one code by the number that stands for it.
+    pub fn compose(&self, mut points: &[u32]) -> Vec<u32> {
+        let mut composed = Vec::with_capacity(points.len());
+        while let Some(&first) = points.first() {
+            let numbered = self.tables().sequences.iter().zip(FIRST_SEQUENCE..);
+            let runs = numbered.filter(|(sequence, number)| {
+                sequence[0] == first && points.starts_with(sequence) && self.code_for(*number).is_some()
+            });
+            let (length, point) = runs
+                .map(|(sequence, number)| (sequence.len(), number))
+                .max()
+                .unwrap_or((1, if first < FIRST_SEQUENCE { first } else { BAD }));
+            composed.push(point);
+            points = &points[length..];
+        }
+        composed
+    }
+
     pub fn put(&self, point: u32, out: &mut Vec<u8>) -> bool {
-        self.code_for(point).map(|code| out.extend(bytes_of(code))).is_some()
+        self.code_for(point).map(|code| append_code(code, out)).is_some()
     }
 }
 
 pub(super) fn decode_gb18030(mut bytes: &[u8]) -> Vec<u32> {
     let mut points = Vec::new();
-    while let Some(&first) = bytes.first() {
-        let length = if windows_width(first) == 2 && bytes.get(1).is_some_and(u8::is_ascii_digit) {
-            4
-        } else {
-            windows_width(first)
+    while !bytes.is_empty() {
+        let length = match bytes {
+            [0x81..=0xfe, b'0'..=b'9', ..] => 4,
+            [0x81..=0xfe, ..] => 2,
+            _ => 1,
         };
         let character;
         (character, bytes) = bytes.split_at(length.min(bytes.len()));
-        points.push(if first == 0x80 { BAD } else { look_up(encoding_rs::GB18030, character) });
+        points.push(if character == [0x80] { BAD } else { look_up(encoding_rs::GB18030, character) });
     }
     points
 }

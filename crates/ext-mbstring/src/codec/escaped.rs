@@ -56,11 +56,11 @@ impl Escaped {
         }
     }
 
-    /// Also gives the set that the text ends in.
-    fn read(self, mut bytes: &[u8]) -> (Vec<u32>, Set) {
+    pub fn decode(self, mut bytes: &[u8]) -> Vec<u32> {
         let (mut points, mut set) = (Vec::new(), Set::Ascii);
         while let [first, rest @ ..] = bytes {
             if let Some((sequence, next)) = self.switches().iter().find(|(sequence, _)| bytes.starts_with(sequence)) {
+                points.extend((self == Self::Hz && set == *next).then_some(BAD));
                 (bytes, set) = (&bytes[sequence.len()..], *next);
                 continue;
             }
@@ -94,16 +94,7 @@ impl Escaped {
             points.extend(point);
             bytes = bytes.get(length..).unwrap_or_default();
         }
-        (points, set)
-    }
-
-    pub fn decode(self, bytes: &[u8]) -> Vec<u32> {
-        self.read(bytes).0
-    }
-
-    pub fn ends_properly(self, bytes: &[u8]) -> bool {
-        matches!(self, Self::Korean | Self::Hz)
-            || self.read(bytes).1 == Set::Ascii && (self == Self::Jis || bytes.is_ascii())
+        points
     }
 }
 
@@ -120,7 +111,7 @@ impl<'a> Writer<'a> {
     }
 
     fn switch_to(&mut self, set: Set) {
-        if set == Set::Pairs && std::mem::take(&mut self.needs_header) {
+        if std::mem::take(&mut self.needs_header) {
             self.out.extend(KOREAN_HEADER);
         }
         if std::mem::replace(&mut self.set, set) != set {

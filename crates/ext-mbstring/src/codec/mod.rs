@@ -33,10 +33,10 @@ pub(crate) enum Codec {
 pub(crate) enum Substitute {
     Nothing,
     Character(u32),
-    /// `U+1F600`
-    Long,
-    /// `&#x1F600;`
-    Entity,
+    /// `U+1F600`, or this character for bytes that are not valid.
+    Long(u32),
+    /// `&#x1F600;`, or this character likewise.
+    Entity(u32),
 }
 
 pub(crate) fn decode_utf8(bytes: &[u8]) -> Vec<u32> {
@@ -68,9 +68,13 @@ fn write_all(points: &[u32], substitute: Substitute, put: &mut dyn FnMut(u32) ->
         refused += 1;
         let spelling = match substitute {
             Substitute::Nothing => continue,
-            Substitute::Character(substitute) if put(substitute) => continue,
-            Substitute::Long if point != BAD => format!("U+{point:X}"),
-            Substitute::Entity if point != BAD => format!("&#x{point:X};"),
+            Substitute::Long(_) if point != BAD => format!("U+{point:X}"),
+            Substitute::Entity(_) if point != BAD => format!("&#x{point:X};"),
+            Substitute::Character(substitute) | Substitute::Long(substitute) | Substitute::Entity(substitute)
+                if put(substitute) =>
+            {
+                continue;
+            }
             _ => "?".into(),
         };
         spelling.bytes().for_each(|byte| _ = put(byte.into()));
@@ -102,11 +106,15 @@ impl Codec {
             Self::SingleByte(page) => {
                 let upper = std::cell::LazyCell::new(|| page.upper_half());
                 let find = |point| upper.iter().position(|&known| known == point).map(|index| index as u8 | 0x80);
+                // ArmSCII-8 has some punctuation twice, and writes its own.
+                let is_ascii = |point| point < 0x80 && !(matches!(page, Page::Armenian) && find(point).is_some());
                 write(&mut |point| {
-                    (point < 0x80).then_some(point as u8).or_else(|| find(point)).map(|byte| out.push(byte)).is_some()
+                    is_ascii(point).then_some(point as u8).or_else(|| find(point)).map(|byte| out.push(byte)).is_some()
                 })
             }
-            Self::DoubleByte(charset) => write(&mut |point| charset.put(point, &mut out)),
+            Self::DoubleByte(charset) => {
+                write_all(&charset.compose(points), substitute, &mut |point| charset.put(point, &mut out))
+            }
             Self::Gb18030 => write(&mut |point| double_byte::put_gb18030(point, &mut out)),
             Self::Escaped(scheme) => {
                 let mut writer = escaped::Writer::new(scheme, &mut out);
@@ -143,7 +151,7 @@ impl Codec {
             (Self::Utf8, 0xe0..0xf0) => Some(3),
             (Self::Utf8, 0xf0..0xf8) => Some(4),
             (Self::Utf8, _) => Some(1),
-            (Self::DoubleByte(charset), _) => Some((charset.width)(first)),
+            (Self::DoubleByte(charset), _) => Some(charset.width(first)),
             _ => self.fixed_width(),
         }
     }
@@ -152,7 +160,7 @@ impl Codec {
         match self {
             Self::Utf8 => str::from_utf8(bytes).is_ok(),
             Self::Utf7 { is_imap: false } if !utf7::is_strictly_valid(bytes) => false,
-            Self::Escaped(scheme) if !scheme.ends_properly(bytes) => false,
+
             _ => !self.decode(bytes).contains(&BAD),
         }
     }

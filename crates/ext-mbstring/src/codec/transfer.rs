@@ -34,6 +34,12 @@ fn decode_html(mut bytes: &[u8]) -> Vec<u32> {
     points
 }
 
+fn decode_base64(text: &[u8]) -> Vec<u32> {
+    let is_foreign = |byte: &u8| !byte.is_ascii_alphanumeric() && !byte.is_ascii_whitespace() && !b"+/=".contains(byte);
+    let bytes = base64_decode(text, false).unwrap_or_default();
+    bytes.into_iter().map(u32::from).chain(text.iter().filter(|byte| is_foreign(byte)).map(|_| super::BAD)).collect()
+}
+
 fn encode_quoted(bytes: &[u8]) -> Vec<u8> {
     let (mut out, mut column) = (Vec::new(), 0);
     for (position, &byte) in bytes.iter().enumerate() {
@@ -76,7 +82,7 @@ impl Transfer {
     pub fn decode(self, text: &[u8]) -> Vec<u32> {
         let bytes = match self {
             Self::Html => return decode_html(text),
-            Self::Base64 => base64_decode(text, false).unwrap_or_default(),
+            Self::Base64 => return decode_base64(text),
             Self::QuotedPrintable => quoted_printable_decode(text),
             Self::Uuencode => {
                 let lines = text.split(|&byte| byte == b'\n').skip_while(|line| !line.starts_with(b"begin ")).skip(1);

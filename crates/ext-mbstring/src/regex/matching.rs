@@ -85,11 +85,7 @@ fn expand(mut template: &[u8], subject: &Subject, regex: &Regex, groups: &Groups
     let mut expanded = Str::empty();
     while let Some(&first) = template.first() {
         let found = reference(template, regex, groups);
-        let plain = if template.starts_with(b"\\\\") {
-            2
-        } else {
-            subject.encoding.codec.width_after(first).unwrap_or(1).min(template.len())
-        };
+        let plain = subject.encoding.codec.width_after(first).unwrap_or(1).min(template.len());
         let (piece, length) =
             found.map_or_else(|| (template[..plain].into(), plain), |(range, length)| (subject.part(range), length));
         expanded.append(&piece);

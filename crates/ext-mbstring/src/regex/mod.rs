@@ -248,7 +248,16 @@ pub(crate) fn constant_mb_oniguruma_version() -> String {
 }
 
 pub(crate) fn mb_regex_encoding(engine: &mut Engine, name: Option<&[u8]>) -> PhpResult<Value> {
-    let Some(name) = name else { return Ok(encoding(engine).name.into()) };
+    let Some(name) = name else {
+        return Ok(Value::from(match encoding(engine).name {
+            "UTF-32" | "UTF-32BE" => "UCS-4",
+            "UTF-32LE" => "UCS-4LE",
+            "UTF-16BE" => "UTF-16",
+            "eucJP-win" => "EUC-JP",
+            "CP932" | "SJIS-win" => "SJIS",
+            name => name,
+        }));
+    };
     let found = Encoding::find(name).filter(|encoding| is_supported(encoding) && !name.starts_with(b"byte"));
     let found =
         found.ok_or_else(|| engine.argument_value_error(1, text!["must be a valid encoding, \"", name, "\" given"]))?;

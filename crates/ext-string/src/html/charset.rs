@@ -98,7 +98,7 @@ impl Charset {
                 _ => return false,
             },
             (Self::ShiftJis | Self::EucJp, 0x5c) => return false,
-            (_, 0x20..0x7e) => out.push(code as u8),
+            (_, 0x20..=0x7f) if code != 0x7e => out.push(code as u8),
             _ => return false,
         }
         true

@@ -96,7 +96,7 @@ pub(crate) fn parse_ini_file(
     if path.is_empty() {
         return Err(engine.argument_value_error(1, "must not be empty"));
     }
-    let mode = mode_of(engine, mode)?;
     let Some(source) = opline_ext_file::read_file(engine, path, true)? else { return Ok(None) };
+    let mode = mode_of(engine, mode)?;
     to_array(engine, &source, path, has_sections, mode)
 }

@@ -125,6 +125,12 @@ impl Function {
         let parameter = |declared: &'static opline_bytecode::Parameter| {
             let hint = declared.declared_type.as_ref().map(|declared| TypeHint::new(declared, self.scope));
             let accepted_tags = match &hint {
+                Some(_)
+                    if self.is_builtin()
+                        && declared.annotations.doc_comment.as_deref() == Some(b"/** @unchecked */") =>
+                {
+                    crate::TypeMask::MIXED.bits() | 1 << crate::Type::Reference as u32
+                }
                 // A built-in resolves its callables itself, once.
                 Some(hint) if self.is_builtin() && hint.declared.mask.contains(crate::TypeMask::CALLABLE) => {
                     crate::TypeMask::MIXED.bits()

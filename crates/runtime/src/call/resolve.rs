@@ -307,6 +307,7 @@ pub fn callable_name(value: &Value) -> Vec<u8> {
         View::Int(int) => text![int],
         View::Float(float) => text![float],
         View::Bool(true) => "1".into(),
+        View::Resource(resource) => text!["Resource id #", resource.id()],
         View::Array(pair) => {
             let part =
                 |index: i64| pair.get(index).filter(|_| pair.len() == 2).map(Value::dereferenced).unwrap_or_default();

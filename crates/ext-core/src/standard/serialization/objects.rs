@@ -1,7 +1,7 @@
 //! Unserializing objects and enum cases.
 
 use opline_runtime::access::unmangle;
-use opline_runtime::{Class, ClassKind, Engine, Object, ObjectExt, Property, Str, Value, text};
+use opline_runtime::{Class, ClassKind, Engine, Key, Object, ObjectExt, Property, Str, Value, text};
 
 use super::read::{Enclosing, Failure, Parsed, Reader};
 use super::{INCOMPLETE_CLASS, ORIGINAL_NAME, has_own_format, is_serializable};
@@ -26,6 +26,9 @@ impl Reader<'_> {
             return Err(engine.throw("Exception", text!["Unserialization of '", class, "' is not allowed"]).into());
         }
         let count = self.length(b"")?;
+        if !is_own_format && count > self.rest().len() {
+            return Err(Failure::Malformed);
+        }
         self.expect(b":{")?;
         let restore = class.method(b"__unserialize");
         if !is_own_format && restore.is_none() && has_own_format(class) {
@@ -148,10 +151,11 @@ pub fn store_property(engine: &mut Engine, object: &Object, key: &Value, value: 
         }
         Some(property) => engine.restore_property(object, property, value)?,
         None => {
-            if !class.allows_dynamic_properties {
+            let is_new = object.dynamic_properties(engine).is_none_or(|known| known.get(Key::String(&key)).is_none());
+            if is_new && !class.allows_dynamic_properties {
                 engine.check_new_property(object, &unmangle(&key).1.into())?;
             }
-            object.dynamic_properties_mut(engine).set(&key, value);
+            object.dynamic_properties_mut(engine).set(Key::String(&key), value);
         }
     }
     Ok(())

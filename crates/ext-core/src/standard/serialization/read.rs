@@ -83,7 +83,12 @@ pub fn read_with(
         reader.session.referred.extend(number);
     }
     reader.position = 0;
+    let known = reader.session.values.len();
     let value = read(engine, &mut reader);
+    if value.is_err() {
+        // What a failed call has made is not whole, so nothing later may refer to it.
+        reader.session.values.iter_mut().skip(known).for_each(|made| *made = Value::UNDEFINED);
+    }
     let mut outcome = if matches!(value, Err(Failure::Thrown)) { Err(Thrown) } else { Ok(()) };
     if is_nested {
         engine.state::<Enclosing>().0 = Some(reader.session);
@@ -159,7 +164,6 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn length(&mut self, end: &[u8]) -> Parsed<usize> {
-        self.position += usize::from(self.rest().starts_with(b"+"));
         let digits = self.token(u8::is_ascii_digit, end)?;
         Ok(digits.iter().fold(0, |total: usize, digit| total.saturating_mul(10).saturating_add((digit - b'0').into())))
     }
