@@ -84,14 +84,14 @@ fn mount(engine: &mut Engine, path: &Path) -> Result<Program, Failure> {
     Ok(Program::Stored { path: script, entry })
 }
 
-fn new_engine() -> &'static mut Engine {
-    // SAFETY: this is the process's only engine, and it is never dropped: exiting frees nothing.
-    Box::leak(unsafe { opline_vm::new_engine(crate::extensions::EXTENSIONS) })
+fn new_engine() -> Box<Engine> {
+    // SAFETY: this is the process's only engine, and nothing from it outlives it.
+    unsafe { opline_vm::new_engine(crate::extensions::EXTENSIONS) }
 }
 
 /// For `-i`, `-m` and `--ini`.
 pub fn describe(options: &Options, subject: Subject) -> ExitCode {
-    let engine = new_engine();
+    let engine = Box::leak(new_engine());
     configuration::apply(engine, options);
     let described = configuration::describe(engine, subject);
     ExitCode::from(engine.shut_down(described) as u8)
@@ -100,8 +100,7 @@ pub fn describe(options: &Options, subject: Subject) -> ExitCode {
 impl Launch {
     /// Runs the program and returns its exit status.
     pub fn run(self, options: &Options, script: Script) -> Result<ExitCode, Failure> {
-        // SAFETY: this is the process's only engine, and nothing from it outlives `run_in`.
-        let mut engine = unsafe { opline_vm::new_engine(crate::extensions::EXTENSIONS) };
+        let mut engine = new_engine();
         if !cfg!(debug_assertions) || std::env::var_os("OPLINE_CHECK_HEAP").is_none() {
             // Exiting frees nothing.
             return self.run_in(Box::leak(engine), options, script);

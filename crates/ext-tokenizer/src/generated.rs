@@ -8,18 +8,14 @@ pub(crate) const BUILTINS: Builtins = Builtins { catalog: include_bytes!("genera
 #[rustfmt::skip]
 fn native(slot: u32) -> Native {
     match slot {
-        0 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::highlight::highlight_string(engine, required(&cells[0]), required(&cells[1]))?.into()) }),
-        1 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::highlight::highlight_file(engine, required(&cells[0]), required(&cells[1]))?.into()) }),
-        2 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::highlight::highlight_file(engine, required(&cells[0]), required(&cells[1]))?.into()) }),
-        3 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::highlight::php_strip_whitespace(engine, required(&cells[0]))?.into()) }),
-        5 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::php_token::tokenize(engine, required(&cells[0]), required(&cells[1]))?.into()) }),
-        6 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::php_token::construct(this(&arguments), required(&cells[0]), required(&cells[1]), required(&cells[2]), required(&cells[3])).into()) }),
-        7 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::php_token::is(engine, this(&arguments), &cells[0])?.into()) }),
-        8 => Native::Function(|engine, arguments| { Ok(crate::php_token::is_ignorable(engine, this(&arguments))?.into()) }),
-        9 => Native::Function(|engine, arguments| { Ok(crate::php_token::get_token_name(engine, this(&arguments))?.into()) }),
-        10 => Native::Function(|engine, arguments| { Ok(crate::php_token::to_string(engine, this(&arguments))?.into()) }),
-        167 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::tokens::token_get_all(engine, required(&cells[0]), required(&cells[1]))?.into()) }),
-        168 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::tokens::token_name(engine, required(&cells[0]))?.into()) }),
+        1 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::php_token::tokenize(engine, required(&cells[0]), required(&cells[1]))?.into()) }),
+        2 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::php_token::construct(this(&arguments), required(&cells[0]), required(&cells[1]), required(&cells[2]), required(&cells[3])).into()) }),
+        3 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::php_token::is(engine, this(&arguments), &cells[0])?.into()) }),
+        4 => Native::Function(|engine, arguments| { Ok(crate::php_token::is_ignorable(engine, this(&arguments))?.into()) }),
+        5 => Native::Function(|engine, arguments| { Ok(crate::php_token::get_token_name(engine, this(&arguments))?.into()) }),
+        6 => Native::Function(|engine, arguments| { Ok(crate::php_token::to_string(engine, this(&arguments))?.into()) }),
+        163 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::tokens::token_get_all(engine, required(&cells[0]), required(&cells[1]))?.into()) }),
+        164 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::tokens::token_name(engine, required(&cells[0]))?.into()) }),
         _ => Native::None,
     }
 }

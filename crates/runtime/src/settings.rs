@@ -74,8 +74,6 @@ static CORE: &[Setting] = &[
         engine.time_limit.set(opline_scalar::string_to_int(value).max(0) as u64);
         true
     }),
-    Setting::new("auto_append_file", None).with_access(6),
-    Setting::new("auto_prepend_file", None).with_access(6),
     // A fiber's stack grows as it needs to, so the size is only checked.
     Setting::new("fiber.stack_size", None).on_change(|engine, value| {
         parse_quantity(value) >= 0 || engine.warn("fiber.stack_size must be a positive number").is_err()

@@ -8,9 +8,7 @@ use opline_bytecode::file::{EntryId, EntryKind};
 use opline_bytecode::{FunctionId, IncludeKind, Notice, verify};
 use opline_runtime::builtin::{FetchedScript, ScriptRequest};
 use opline_runtime::errors::ExceptionSlot;
-use opline_runtime::{
-    Bodies, Callee, CompileOptions, Engine, FrameFlags, Level, NameMap, PhpResult, Str, Unit, Value, text,
-};
+use opline_runtime::{Bodies, Callee, CompileOptions, Engine, FrameFlags, Level, PhpResult, Str, Unit, Value, text};
 
 use crate::code::Code;
 
@@ -28,10 +26,10 @@ pub enum Program {
     },
 }
 
-/// Units that may run again as they are, with the source that each was compiled from. Without this, a template that is
-/// included in a loop would be compiled, and kept, each time.
+/// Units that may run again as they are, by their path and source. Without this, a template that is included or
+/// evaluated in a loop would be compiled, and kept, each time.
 #[derive(Default)]
-struct Reusable(NameMap<(Vec<u8>, &'static Unit)>);
+struct Reusable(foldhash::HashMap<Vec<u8>, &'static Unit>);
 
 /// Runs a program to its end, shutdown included, and returns its exit status.
 pub fn run_program(engine: &mut Engine, program: Program) -> i32 {
@@ -135,20 +133,32 @@ fn load_file(engine: &mut Engine, path: &Str) -> PhpResult<std::io::Result<&'sta
             Err(error) => return Ok(Err(error)),
         },
     };
-    if let Some((_, unit)) = engine.state::<Reusable>().0.get(path).filter(|(earlier, _)| *earlier == source) {
-        return Ok(Ok(unit));
-    }
-    let unit = match stored {
-        Some(entry) => load_stored(engine, path.clone(), entry)?,
+    let load = |engine: &mut Engine| match stored {
+        Some(entry) => load_stored(engine, path.clone(), entry),
         None => {
-            compile(engine, path.clone(), &source, CompileOptions { skip_shebang: true, ..CompileOptions::default() })?
+            compile(engine, path.clone(), &source, CompileOptions { skip_shebang: true, ..CompileOptions::default() })
         }
     };
+    reuse_or(engine, path, &source, load).map(Ok)
+}
+
+/// The unit that this path and source have given before, if it may run again, or else the one from `load`.
+fn reuse_or(
+    engine: &mut Engine,
+    path: &Str,
+    source: &[u8],
+    load: impl FnOnce(&mut Engine) -> PhpResult<&'static Unit>,
+) -> PhpResult<&'static Unit> {
+    let key = [path, &b"\0"[..], source].concat();
+    if let Some(unit) = engine.state::<Reusable>().0.get(&key) {
+        return Ok(unit);
+    }
+    let unit = load(engine)?;
     let declares_nothing = unit.outline.classes.is_empty() && unit.outline.hoisted_functions.is_empty();
     if declares_nothing && engine.load_body(unit, FunctionId::SCRIPT)?.stored.statics.is_empty() {
-        engine.state::<Reusable>().0.insert(path.clone(), (source, unit));
+        engine.state::<Reusable>().0.insert(key, unit);
     }
-    Ok(Ok(unit))
+    Ok(unit)
 }
 
 /// Runs a file. The inner error is why it could not be opened.
@@ -170,8 +180,8 @@ fn include_file(
             if engine.included_files.insert(path.clone(), ()).is_some() && once {
                 return Ok(Ok(Value::TRUE));
             }
-            let unit =
-                compile(engine, path, &text, CompileOptions { skip_shebang: true, ..CompileOptions::default() })?;
+            let options = CompileOptions { skip_shebang: true, ..CompileOptions::default() };
+            let unit = reuse_or(engine, &path, &text, |engine| compile(engine, path.clone(), &text, options))?;
             return run_script(engine, unit, Some(keyword)).map(Ok);
         }
         None => {}
@@ -203,8 +213,9 @@ pub(crate) fn include(engine: &mut Engine, kind: IncludeKind, operand: &Str) -> 
         IncludeKind::RequireOnce => "require_once",
         IncludeKind::Eval => {
             let (file, line) = engine.location();
+            let path = Str::from(text![file, "(", line, ") : eval()'d code"]);
             let options = CompileOptions { eval: true, ..CompileOptions::default() };
-            let unit = compile(engine, text![file, "(", line, ") : eval()'d code"].into(), operand, options)?;
+            let unit = reuse_or(engine, &path, operand, |engine| compile(engine, path.clone(), operand, options))?;
             return run_script(engine, unit, Some("eval"));
         }
     };

@@ -159,6 +159,8 @@ impl<'a> Compiler<'a> {
             Value::Literal(_) => 0,
             Value::Operand(Operand::Cv(_)) => 3,
             Value::Operand(_) => match node.map(|node| node.unparenthesized().expression()) {
+                // PHP knows a built-in constant while it compiles.
+                Some(E::Name) => 0,
                 Some(E::Prefix { operator, operand }) if operator.token_kind() == T::At => {
                     self.rank(value, Some(operand))
                 }
