@@ -16,11 +16,11 @@ struct Invocation {
 
 /// `arguments` starts with the script as the user named it.
 pub fn install(engine: &mut Engine, arguments: Array) {
+    engine.globals.replace(&"argv".into(), (&arguments).into());
+    engine.globals.replace(&"argc".into(), arguments.len().into());
     for name in ["_GET", "_POST", "_COOKIE", "_FILES"] {
         engine.globals.replace(&name.into(), Array::new().into());
     }
-    engine.globals.replace(&"argv".into(), (&arguments).into());
-    engine.globals.replace(&"argc".into(), arguments.len().into());
     *engine.state() = Invocation { arguments, started: Some(SystemTime::now()) };
 }
 

@@ -117,7 +117,9 @@ impl<'a> Compiler<'a> {
             self.duplicate(initializer.name, first, "Duplicate declaration of static variable ${}", &[name]);
         }
         let constant_value = match initializer.value {
-            Some(value) => self.try_silently(|compiler| compiler.constant_expression(value, Context::Probe)),
+            Some(value) => self
+                .try_silently(|compiler| compiler.constant_expression(value, Context::Probe))
+                .filter(|value| matches!(value, opline_bytecode::ConstExpr::Literal(_))),
             None => Some(opline_bytecode::ConstExpr::Literal(Literal::Null)),
         };
         let (variable, index, end) =

@@ -45,7 +45,12 @@ impl Printer {
     }
 
     fn modifiers(&mut self, owner: Node<'_>, is_member: bool) {
-        let has = |kind| owner.token(kind).is_some();
+        self.modifiers_but(owner, is_member, &[]);
+    }
+
+    /// PHP leaves some modifiers out for some declarations.
+    fn modifiers_but(&mut self, owner: Node<'_>, is_member: bool, omitted: &[T]) {
+        let has = |kind| owner.token(kind).is_some() && !omitted.contains(&kind);
         let is_public_by_default = is_member && !has(T::Protected) && !has(T::Private);
         for kind in MODIFIERS.into_iter().filter(|&kind| has(kind) || (kind == T::Public && is_public_by_default)) {
             self.put(format!("{} ", kind.spelling()));
@@ -128,7 +133,7 @@ impl Printer {
     pub(super) fn class(&mut self, node: Node<'_>) {
         let class = node.class();
         self.attributes(node, class.name.is_some());
-        self.modifiers(node, false);
+        self.modifiers_but(node, false, if class.name.is_some() { &[] } else { &[T::Readonly] });
         self.put(class.keyword.token_kind().spelling());
         class.name.into_iter().for_each(|name| self.enclosed(" ", name, ""));
         node.child(N::Arguments)
@@ -188,7 +193,7 @@ impl Printer {
 
     fn declaration(&mut self, node: Node<'_>, keyword: &str, declaration: Declaration<'_>) {
         self.attributes(node, true);
-        self.modifiers(node, true);
+        self.modifiers_but(node, true, &[T::Final, T::Abstract]);
         self.put(keyword);
         self.leading_type(declaration.declared_type);
         let hooks = declaration.items.clone().next().and_then(|first| first.child(N::Hooks));

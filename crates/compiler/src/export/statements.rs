@@ -158,7 +158,7 @@ impl Printer {
         let catch = clause.catch();
         if clause.is(N::Catch) {
             self.put(" catch (");
-            self.separated(catch.classes(), " | ", Self::name);
+            self.separated(catch.classes(), "|", Self::name);
             catch.variable.into_iter().for_each(|variable| self.enclosed(" ", variable, ""));
             self.put(")");
         } else {
