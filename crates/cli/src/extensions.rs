@@ -24,6 +24,7 @@ pub static EXTENSIONS: &[&Extension] = &[
     &opline_ext_system::EXTENSION,
     &opline_ext_tokenizer::EXTENSION,
     &opline_ext_uri::EXTENSION,
+    &opline_ext_xml::EXTENSION,
     &opline_vm::EXTENSION,
     &crate::environment::EXTENSION,
 ];

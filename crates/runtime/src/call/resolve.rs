@@ -77,6 +77,9 @@ impl Engine {
     /// `$object->name`, as a call in `scope`.
     pub fn method_callee(&mut self, object: &Object, name: &Str, scope: Option<&Class>) -> PhpResult<Callee> {
         let found = match self.find_method(object, name, scope) {
+            Ok(callee) if object.class().handlers.passes_this_to_static_methods && callee.function.is_builtin() => {
+                return Ok(Callee { this: Some(object.clone()), ..callee });
+            }
             Ok(callee) => return Ok(callee),
             Err(found) => found,
         };

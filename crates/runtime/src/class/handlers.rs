@@ -32,6 +32,8 @@ pub struct Handlers {
     pub missing_method: Option<fn(&mut Engine, &Object) -> crate::Thrown>,
     /// The object that takes calls of undefined methods.
     pub delegate: Option<fn(&mut Engine, &Object) -> Answer<Object>>,
+    /// A built-in static method that is called on an object gets it as `this`, as `XMLReader::open` needs.
+    pub passes_this_to_static_methods: bool,
     pub is_cloneable: bool,
     pub is_serializable: bool,
     /// Why `new` is refused, if it is.
@@ -69,6 +71,7 @@ impl Handlers {
         clone: None,
         missing_method: None,
         delegate: None,
+        passes_this_to_static_methods: false,
         duplicate: None,
         is_cloneable: true,
         is_serializable: true,

@@ -1,0 +1,103 @@
+//! Validation and canonical form, which `xmloxide` works out on its own copy of a tree.
+
+use opline_runtime::{Engine, PhpResult, Str, text};
+use xmloxide::serial::c14n::{C14nOptions, canonicalize};
+use xmloxide::validation::{ValidationResult, dtd, relaxng, xsd};
+
+use super::build::without_declaration;
+use super::serialize::Writer;
+use super::{Kind, Node};
+use crate::libxml::{self, Wording};
+use crate::parser::{ERROR, Problem};
+
+fn flattened(node: &Node) -> Option<xmloxide::Document> {
+    let mut writer = Writer::default();
+    writer.flattens = true;
+    xmloxide::Document::parse_bytes(&writer.node(node)).ok()
+}
+
+fn conclude(engine: &mut Engine, result: Option<ValidationResult>, code: i64, wording: Wording) -> PhpResult<bool> {
+    let Some(result) = result else {
+        return libxml::report_plain(engine, 1872, "The document has no document element.").map(|()| false);
+    };
+    for error in result.errors {
+        let (line, message) = (error.line.unwrap_or(0) as u32, error.message.into_bytes());
+        libxml::report(engine, Problem { level: ERROR, code, message, line, ..Problem::default() }, wording)?;
+    }
+    Ok(result.is_valid)
+}
+
+pub(crate) fn against_dtd(engine: &mut Engine, document: &Node, wording: Wording) -> PhpResult<bool> {
+    let Some(doctype) = document.child_of_kind(Kind::Doctype) else {
+        return libxml::report_plain(engine, 522, "no DTD found!").map(|()| false);
+    };
+    let details = doctype.details().clone();
+    let external = details
+        .system_id
+        .map(|id| libxml::read_entity(engine, details.public_id.as_ref(), &id, document))
+        .transpose()?;
+    let source = text![doctype.content(), without_declaration(&external.flatten().unwrap_or_default())];
+    match dtd::parse_dtd(&String::from_utf8_lossy(&source)) {
+        Ok(rules) => {
+            conclude(engine, flattened(document).map(|mut copy| dtd::validate(&mut copy, &rules)), 504, wording)
+        }
+        Err(error) => libxml::report_plain(engine, 517, error.message).map(|()| false),
+    }
+}
+
+/// Reads the schemas that another includes or imports, from the disk.
+struct Files;
+
+impl xsd::SchemaResolver for Files {
+    fn resolve(&self, location: &str, base: Option<&str>) -> Option<String> {
+        let path = libxml::resolve_path(location.as_bytes(), base.unwrap_or_default().as_bytes());
+        std::fs::read_to_string(str::from_utf8(&path).ok()?).ok()
+    }
+}
+
+pub(crate) enum Schema {
+    Xsd(Box<xsd::XsdSchema>),
+    RelaxNg(relaxng::RelaxNgSchema),
+}
+
+impl Schema {
+    /// `None` after a problem has been reported.
+    pub fn parse(engine: &mut Engine, is_xsd: bool, source: &[u8], file: Option<&Str>) -> PhpResult<Option<Self>> {
+        let Some(tree) = super::build::load(engine, source, file.cloned(), 0, Wording::Excerpt)? else {
+            return Ok(None);
+        };
+        let source = String::from_utf8_lossy(&Writer::default().node(&tree)).into_owned();
+        let options = xsd::XsdParseOptions {
+            resolver: Some(&Files),
+            base_uri: file.map(|file| String::from_utf8_lossy(file).into_owned()),
+        };
+        let parsed = match is_xsd {
+            true => xsd::parse_xsd_with_options(&source, &options)
+                .map(|schema| Self::Xsd(Box::new(schema)))
+                .map_err(|error| error.message),
+            false => relaxng::parse_relaxng(&source).map(Self::RelaxNg).map_err(|error| error.to_string()),
+        };
+        parsed.map(Some).or_else(|message| libxml::report_plain(engine, 1757, message).map(|()| None))
+    }
+
+    pub fn check(&self, engine: &mut Engine, document: &Node) -> PhpResult<bool> {
+        let result = flattened(document).map(|copy| match self {
+            Self::Xsd(schema) => xsd::validate_xsd(&copy, schema),
+            Self::RelaxNg(schema) => relaxng::validate(&copy, schema),
+        });
+        conclude(engine, result, 1871, Wording::Plain)
+    }
+}
+
+pub(crate) fn canonical_form(node: &Node, options: &C14nOptions) -> Vec<u8> {
+    let copy = node.copy(true, None);
+    if !matches!(node.kind(), Kind::Element | Kind::Document) {
+        return if node.is(Kind::Comment) && !options.with_comments {
+            Vec::new()
+        } else {
+            Writer::default().node(&copy)
+        };
+    }
+    node.bindings_in_scope().into_iter().for_each(|binding| copy.declare(binding));
+    flattened(&copy).map(|copy| canonicalize(&copy, options).into_bytes()).unwrap_or_default()
+}
