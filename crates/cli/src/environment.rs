@@ -61,3 +61,16 @@ pub(crate) fn constant_php_binary(engine: &mut Engine) -> Str {
     let path = std::env::current_exe().ok().filter(|_| engine.compiler.is_some()).unwrap_or_default();
     path.as_os_str().as_encoded_bytes().into()
 }
+
+pub(crate) fn constant_php_bindir() -> Str {
+    folder_above_program(1)
+}
+
+pub(crate) fn constant_php_prefix() -> Str {
+    folder_above_program(2)
+}
+
+fn folder_above_program(levels: usize) -> Str {
+    let program = std::env::current_exe().unwrap_or_default();
+    program.ancestors().nth(levels).unwrap_or("".as_ref()).as_os_str().as_encoded_bytes().into()
+}

@@ -9,6 +9,8 @@ pub(crate) const BUILTINS: Builtins = Builtins { catalog: include_bytes!("genera
 fn native(slot: u32) -> Native {
     match slot {
         0 => Native::Constant(|engine| Ok(crate::environment::constant_php_binary(engine).into())),
+        1 => Native::Constant(|engine| Ok(crate::environment::constant_php_prefix().into())),
+        2 => Native::Constant(|engine| Ok(crate::environment::constant_php_bindir().into())),
         _ => Native::None,
     }
 }

@@ -75,6 +75,7 @@ pub(crate) fn get_class_vars(engine: &mut Engine, name: &[u8]) -> PhpResult<Arra
     let class = engine.find_class(name)?;
     let class =
         class.ok_or_else(|| engine.argument_type_error(1, text!["must be a valid class name, ", name, " given"]))?;
+    class.constants.values().try_for_each(|constant| engine.class_constant_value(constant).map(drop))?;
     let (scope, mut defaults) = (engine.scope(), Array::new());
     for is_static in [false, true] {
         for property in class.properties.values().filter(|property| property.is_static() == is_static) {

@@ -192,7 +192,10 @@ pub(crate) fn closure_from_callable(engine: &mut Engine, callback: &Value) -> Ph
 }
 
 pub(crate) fn closure_get_current(engine: &mut Engine, arguments: Arguments) -> PhpResult<Object> {
-    let current =
-        arguments.frame().caller().filter(|caller| caller.function().is_closure()).and_then(|caller| caller.closure());
+    let current = arguments
+        .frame()
+        .visible_caller()
+        .filter(|caller| caller.function().is_closure())
+        .and_then(|caller| caller.closure());
     current.ok_or_else(|| engine.error("Current function is not a closure"))
 }

@@ -182,7 +182,8 @@ impl<'a> Compiler<'a> {
         }
         let kind: &[u8] = if self.class.is_some() { b"method" } else { b"function" };
         let name = self.function.name.clone();
-        let is_special_method = self.class.is_some() && matches!(&lowercase(&name)[..], b"__construct" | b"__clone");
+        let is_special_method =
+            self.class.is_some() && matches!(&lowercase(&name)[..], b"__construct" | b"__destruct" | b"__clone");
         if self.function.hook.is_some() {
             if is_validated(annotations) {
                 self.error(Code::Attribute, node, "#[\\NoDiscard] is not supported for property hooks", &[]);

@@ -19,7 +19,11 @@ impl Engine {
     ) -> PhpResult<Option<Object>> {
         let is_needed = match object.class().lookup_property(name, scope) {
             Lookup::Declared(property) if is_hooked(property) && self.uses_hooks(property, object) => false,
-            Lookup::Declared(property) => property.slot.is_some_and(|slot| Vacancy::Lazy.describes(&object.slot(slot))),
+            Lookup::Declared(property) => property.slot.map(|slot| object.slot(slot)).is_some_and(|stored| {
+                // Once it is unset, an untyped property is as good as a dynamic one.
+                let is_gone = Vacancy::Unset.describes(&stored) && property.hint.is_none();
+                Vacancy::Lazy.describes(&stored) || is_gone && self.available(magic, object, name).is_none()
+            }),
             Lookup::Hidden(_) => false,
             Lookup::Dynamic | Lookup::Static(_) => self.available(magic, object, name).is_none(),
         };

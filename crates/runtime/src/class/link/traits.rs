@@ -188,8 +188,9 @@ impl Linker<'_> {
     }
 
     fn add_import(&mut self, key: Str, import: &Import) -> PhpResult<()> {
-        let is_private_final = |modifiers: Modifiers| modifiers.contains(Modifiers::PRIVATE | Modifiers::FINAL);
-        if is_private_final(import.modifiers) && !is_private_final(import.source.modifiers) && *key != *b"__construct" {
+        let becomes_final = !import.source.modifiers.contains(Modifiers::FINAL);
+        if import.modifiers.contains(Modifiers::PRIVATE | Modifiers::FINAL) && becomes_final && *key != *b"__construct"
+        {
             let message = b"Private methods cannot be final as they are never overridden by other classes";
             self.engine.raise_at(
                 crate::Level::COMPILE_WARNING,
