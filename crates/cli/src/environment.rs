@@ -16,11 +16,11 @@ struct Invocation {
 
 /// `arguments` starts with the script as the user named it.
 pub fn install(engine: &mut Engine, arguments: Array) {
+    engine.globals.replace(&"argv".into(), (&arguments).into());
+    engine.globals.replace(&"argc".into(), arguments.len().into());
     for name in ["_GET", "_POST", "_COOKIE", "_FILES"] {
         engine.globals.replace(&name.into(), Array::new().into());
     }
-    engine.globals.replace(&"argv".into(), (&arguments).into());
-    engine.globals.replace(&"argc".into(), arguments.len().into());
     *engine.state() = Invocation { arguments, started: Some(SystemTime::now()) };
 }
 
@@ -68,4 +68,17 @@ pub(crate) fn constant_php_binary(engine: &mut Engine) -> Str {
         .filter(|_| engine.compiler.is_some() && !engine.state::<Embedding>().is_executable)
         .unwrap_or_default();
     path.as_os_str().as_encoded_bytes().into()
+}
+
+pub(crate) fn constant_php_bindir() -> Str {
+    folder_above_program(1)
+}
+
+pub(crate) fn constant_php_prefix() -> Str {
+    folder_above_program(2)
+}
+
+fn folder_above_program(levels: usize) -> Str {
+    let program = std::env::current_exe().unwrap_or_default();
+    program.ancestors().nth(levels).unwrap_or("".as_ref()).as_os_str().as_encoded_bytes().into()
 }

@@ -86,15 +86,15 @@ fn mount(engine: &mut Engine, path: &Path, offset: u64) -> Result<Program, Failu
     Ok(Program::Stored { path: script, entry })
 }
 
-fn new_engine() -> &'static mut Engine {
-    // SAFETY: this is the thread's only engine, and it is never dropped: exiting frees nothing.
-    Box::leak(unsafe { opline_vm::new_engine(crate::extensions::EXTENSIONS) })
+fn new_engine() -> Box<Engine> {
+    // SAFETY: this is the thread's only engine, and nothing from it outlives it.
+    unsafe { opline_vm::new_engine(crate::extensions::EXTENSIONS) }
 }
 
 /// For work that links or lowers code but runs none. No error is displayed.
 pub fn with_silent_engine<R: Send>(work: impl FnOnce(&mut Engine) -> R + Send) -> R {
     let start = || {
-        let engine = new_engine();
+        let engine = Box::leak(new_engine());
         engine.core.error_reporting = 0;
         opline_runtime::heap::set_memory_limit(usize::MAX);
         work(engine)
@@ -105,7 +105,7 @@ pub fn with_silent_engine<R: Send>(work: impl FnOnce(&mut Engine) -> R + Send) -
 
 /// For `-i`, `-m` and `--ini`.
 pub fn describe(options: &Options, subject: Subject) -> ExitCode {
-    let engine = new_engine();
+    let engine = Box::leak(new_engine());
     configuration::apply(engine, options);
     let described = configuration::describe(engine, subject);
     ExitCode::from(engine.shut_down(described) as u8)
@@ -114,8 +114,7 @@ pub fn describe(options: &Options, subject: Subject) -> ExitCode {
 impl Launch {
     /// Runs the program and returns its exit status.
     pub fn run(self, options: &Options, script: Script) -> Result<ExitCode, Failure> {
-        // SAFETY: this is the process's only engine, and nothing from it outlives `run_in`.
-        let mut engine = unsafe { opline_vm::new_engine(crate::extensions::EXTENSIONS) };
+        let mut engine = new_engine();
         if !cfg!(debug_assertions) || std::env::var_os("OPLINE_CHECK_HEAP").is_none() {
             // Exiting frees nothing.
             return self.run_in(Box::leak(engine), options, script);
