@@ -60,17 +60,21 @@ fn programs_print_what_php_does_in_native_code() {
 #[test]
 fn programs_print_what_php_does_from_bytecode() {
     check_all(|program, scratch| {
-        let (opline, image) = (env!("CARGO_BIN_EXE_opline"), scratch.join("program.opc"));
-        assert!(
-            Command::new(opline)
-                .args(["compile", "--keep-source", "-o"])
-                .args([&image, program])
-                .status()
-                .unwrap()
-                .success()
-        );
+        let (opline, image, sources) =
+            (env!("CARGO_BIN_EXE_opline"), scratch.join("program.opc"), tempfile::tempdir().unwrap());
+        let (area, root) = (program.parent().unwrap(), program.ancestors().nth(2).unwrap());
+        let siblings =
+            [area, root].into_iter().flat_map(|folder| folder.read_dir().unwrap()).map(|entry| entry.unwrap().path());
+        std::fs::create_dir(sources.path().join(area.file_name().unwrap())).unwrap();
+        for file in siblings.filter(|file| file == program || file.is_file() && !file.with_extension("out").exists()) {
+            std::fs::copy(&file, sources.path().join(file.strip_prefix(root).unwrap())).unwrap();
+        }
+        let mut compile = Command::new(opline);
+        compile.args(["compile", "--keep-source", "--include=**", "--entry"]).arg(program.strip_prefix(root).unwrap());
+        let compiled = compile.arg(sources.path()).arg("-o").arg(&image).output().unwrap();
+        assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stderr));
         let mut command = Command::new(opline);
         command.arg(image);
-        (command, scratch.into())
+        (command, scratch.join(area.file_name().unwrap()))
     });
 }

@@ -210,12 +210,16 @@ impl Decoder<'_> {
         }
         let number;
         (number, self.rest) = text.split_at(end);
-        let is_integer = end == integer_end && number != b"-0";
-        Ok(match is_integer.then(|| integer_key(number).or((number == b"-9223372036854775808").then_some(i64::MIN))) {
-            Some(Some(int)) => int.into(),
-            Some(None) if self.flags & BIGINT_AS_STRING != 0 => number.into(),
-            _ => string_to_float(number).into(),
-        })
+        let is_no_key = number == b"-0" || number == b"-9223372036854775808";
+        Ok(
+            match (end == integer_end)
+                .then(|| integer_key(number).or(is_no_key.then(|| opline_scalar::string_to_int(number))))
+            {
+                Some(Some(int)) => int.into(),
+                Some(None) if self.flags & BIGINT_AS_STRING != 0 => number.into(),
+                _ => string_to_float(number).into(),
+            },
+        )
     }
 
     #[inline]

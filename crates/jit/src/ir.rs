@@ -162,8 +162,6 @@ pub struct Graph {
     pub exits: Vec<Vec<(Width, i32, V)>>,
     /// The first argument of [`crate::exit::leave`].
     pub owner: usize,
-    /// Only for the log.
-    pub name: String,
 }
 
 impl Graph {

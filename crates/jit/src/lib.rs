@@ -35,8 +35,8 @@ pub enum Mode {
 pub fn install(engine: &mut Engine, mode: Mode) {
     let policy = match mode {
         Mode::Background => Policy {
-            threshold: 500,
-            profiled_calls: 16,
+            threshold: 2000,
+            profiled_calls: 12,
             profiled_iterations: 32,
             tolerated_failures: 50,
             in_background: true,

@@ -82,7 +82,7 @@ impl Hot {
     /// Whether a call from profiled code should be profiled too.
     pub fn take_visit(&self, jit: &Jit) -> bool {
         self.visits_as_callee.set(self.visits_as_callee.get().saturating_add(1));
-        self.visits_as_callee.get() <= 4 * jit.policy.profiled_calls
+        self.visits_as_callee.get() <= 3 * jit.policy.profiled_calls
     }
 
     fn update(&self, entry: Entry, change: impl FnOnce(&mut Progress)) -> Progress {
@@ -127,7 +127,6 @@ impl Jit {
         };
         let (compiled, mut graph) = (engine.keep(compiled), built.graph);
         graph.owner = std::ptr::from_ref(compiled) as usize;
-        graph.name = if log::is_on() { log::name_of(code) } else { String::new() };
         if !self.policy.in_background {
             let backend = self.backend.get_or_init(|| Backend::new().map(RefCell::new));
             install(compiled, backend.as_ref().and_then(|backend| backend.borrow_mut().compile(&graph)));

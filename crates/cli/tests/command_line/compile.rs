@@ -63,7 +63,7 @@ fn damaged_bytecode_gets_one_line() {
 #[test]
 fn source_and_bytecode_list_alike() {
     let project = Project::with(&[("a.php", "<?php $a = 1;")]);
-    project.run(OPLINE, &["compile", "a.php", "-o", "a.opc"]).prints("");
+    project.run(OPLINE, &["compile", "--keep-source", "a.php", "-o", "a.opc"]).prints("");
     let listing = project.run(OPLINE, &["dump", "bytecode", "a.php"]).text();
     assert!(listing.contains("ASSIGN CV0($a) int(1)"), "{listing}");
     project.run(OPLINE, &["dump", "bytecode", "a.opc"]).prints(format!("file a.php\n{listing}\n"));

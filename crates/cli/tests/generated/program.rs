@@ -60,7 +60,7 @@ fn alternatives(symbol: char) -> (&'static [&'static str], usize) {
                 "(#N >> 1)",
                 "(#N ^ 3)",
                 "(#N <=> #N)",
-                "(-#N)",
+                "(- #N)",
                 "count(#A)",
                 "strlen(#T)",
                 "abs(#N)",

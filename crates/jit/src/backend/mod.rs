@@ -40,7 +40,7 @@ impl Backend {
         let compiled = self.context.compile(&*self.isa, &mut ControlPlane::default());
         debug_assert!(compiled.is_ok(), "{:?}", compiled.as_ref().err().map(|error| &error.inner));
         let bytes = compiled.ok().filter(|code| code.buffer.relocs().is_empty())?.code_buffer();
-        self.memory.add(bytes).inspect(|&address| crate::log::map_code(address, bytes.len(), &graph.name))
+        self.memory.add(bytes)
     }
 }
 

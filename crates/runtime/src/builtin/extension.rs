@@ -55,6 +55,13 @@ pub struct BuiltinName {
     pub extension: &'static str,
 }
 
+/// By kind: names that no extension has. Programs ask for the same ones again and again, as a namespaced call does.
+#[derive(Default)]
+struct Absent([foldhash::HashSet<Box<[u8]>>; 3]);
+
+const MOST_ABSENT: usize = 4096;
+const LONGEST_ABSENT: usize = 256;
+
 impl Extension {
     pub const fn new(name: &'static str, builtins: Builtins) -> Self {
         Self { name, builtins, settings: &[], superglobal: None, fetch_script: None, shut_down: None }
@@ -93,10 +100,19 @@ impl Engine {
 
     /// Decodes a declaration. What is in its own slot comes with it.
     fn load_builtin(&mut self, kind: BuiltinKind, key: &[u8]) -> Option<(&'static Unit, Native)> {
-        let (extension, declaration) = self
-            .extensions
-            .iter()
-            .find_map(|extension| Some((extension, Catalog(extension.builtins.catalog).find(kind, key)?)))?;
+        if self.state::<Absent>().0[kind as usize].contains(key) {
+            return None;
+        }
+        let find =
+            |extension: &'static &Extension| Some((extension, Catalog(extension.builtins.catalog).find(kind, key)?));
+        let Some((extension, declaration)) = self.extensions.iter().find_map(find) else {
+            let absent = &mut self.state::<Absent>().0[kind as usize];
+            if absent.len() == MOST_ABSENT {
+                absent.clear();
+            }
+            absent.extend((key.len() <= LONGEST_ABSENT).then(|| key.into()));
+            return None;
+        };
         let outline: Outline = declaration.decode().expect("the catalog is fresh: run `cargo xtask stubs`");
         let native = extension.builtins.native;
         let body = |id| if let Native::Function(body) = native(declaration.slot + id) { Some(body) } else { None };

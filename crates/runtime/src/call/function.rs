@@ -23,6 +23,8 @@ bitflags! {
     }
 }
 
+/// What a call reads comes first, in one cache line.
+#[repr(C, align(64))]
 pub struct Function {
     /// Where the VM starts; null until the function is prepared.
     pub entry: Cell<*const ()>,
@@ -35,12 +37,13 @@ pub struct Function {
     /// What native code calls: the function's own native code if `is_native`, or else a way into the VM. Null until
     /// native code first needs it.
     pub native_entry: Cell<*const ()>,
-    pub is_native: Cell<bool>,
     /// A variadic parameter is not counted.
     pub parameter_count: u32,
     pub required_count: u32,
     pub traits: CallTraits,
+    pub is_native: Cell<bool>,
     pub builtin: Option<BuiltinFn>,
+    pub declared: &'static FunctionDecl,
     /// For a method from a trait, its alias.
     pub name: Str,
     /// The class that declares it, uses the trait that does, or that a closure is bound to.
@@ -48,7 +51,6 @@ pub struct Function {
     pub modifiers: Modifiers,
     pub unit: &'static Unit,
     pub id: FunctionId,
-    pub declared: &'static FunctionDecl,
     /// The first declaration of the method that this overrides or implements.
     pub prototype: Cell<Option<&'static Function>>,
     /// By static id: a reference, or undefined before it is initialised. A closure has its own instead.

@@ -31,6 +31,17 @@ unsafe fn begin(callee: Frame, function: usize, flags: FrameFlags) {
     (*callee.header()).flags = flags;
 }
 
+/// Like [`begin`], where arguments are still to be sent. In a large program the callee's ops are rarely in the cache.
+#[inline(always)]
+unsafe fn begin_early(callee: Frame, function: usize, flags: FrameFlags) {
+    begin(callee, function, flags);
+    #[cfg(target_arch = "x86_64")]
+    for line in [-1, 0, 1, 2] {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(callee.function().entry.get().wrapping_byte_offset(line * 64).cast());
+    }
+}
+
 /// For a call op's `z`: the number of arguments, and above it the flags that the call adds.
 pub(crate) fn call_word(arguments: u32, flags: FrameFlags) -> usize {
     arguments as usize | (flags.bits() as usize) << 32
@@ -86,7 +97,7 @@ unsafe fn begin_method<const A: Kind>(at: At<'_>, object: &Object) -> Resume {
     if A != THIS && A != TMP {
         std::mem::forget(object.clone());
     }
-    begin(callee, at.pc.y.get(), flags);
+    begin_early(callee, at.pc.y.get(), flags);
     at.next()
 }
 
@@ -226,10 +237,10 @@ handler! {
         }
         if HOW == NAMED_CLASS || (*(at.pc.y.get() as *const Function)).is_static() {
             callee.set_called_class(called_class.or((at.pc.x.get() as *const Class).as_ref()));
-            begin(callee, at.pc.y.get(), FrameFlags::empty());
+            begin_early(callee, at.pc.y.get(), FrameFlags::empty());
         } else {
             callee.set_this(need!(at, at.frame.this_ref()).address());
-            begin(callee, at.pc.y.get(), FrameFlags::HAS_THIS);
+            begin_early(callee, at.pc.y.get(), FrameFlags::HAS_THIS);
         }
         at.next()
     }
@@ -273,7 +284,7 @@ handler! {
             std::mem::forget(object.clone());
         }
         (*callee.header()).closure = object.address();
-        begin(callee, std::ptr::from_ref(bound.function) as usize, flags);
+        begin_early(callee, std::ptr::from_ref(bound.function) as usize, flags);
         at.next()
     }
 
