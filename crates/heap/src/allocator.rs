@@ -61,15 +61,24 @@ impl Allocator {
     }
 }
 
+/// Asks for huge pages in the parts of a block that can have them.
+fn prefer_huge_pages(block: NonNull<u8>, size: usize) -> NonNull<u8> {
+    let start = (block.as_ptr() as usize).next_multiple_of(HUGE_PAGE_BYTES);
+    let length = (block.as_ptr() as usize + size).saturating_sub(start) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+    #[cfg(target_os = "linux")]
+    if length > 0 {
+        // SAFETY: the range is inside the block, and the advice changes no contents.
+        unsafe { libc::madvise(start as *mut _, length, libc::MADV_HUGEPAGE) };
+    }
+    block
+}
+
 fn allocate_huge_page() -> *mut u8 {
     let layout = Layout::from_size_align(HUGE_PAGE_BYTES, HUGE_PAGE_BYTES).expect("a power of two");
-    // SAFETY: the size is not zero, and the advice is about the new block alone.
-    unsafe {
-        let page = NonNull::new(alloc::System.alloc(layout)).unwrap_or_else(|| alloc::handle_alloc_error(layout));
-        #[cfg(target_os = "linux")]
-        libc::madvise(page.as_ptr().cast(), HUGE_PAGE_BYTES, libc::MADV_HUGEPAGE);
-        page.as_ptr()
-    }
+    // SAFETY: the size is not zero.
+    let page =
+        NonNull::new(unsafe { alloc::System.alloc(layout) }).unwrap_or_else(|| alloc::handle_alloc_error(layout));
+    prefer_huge_pages(page, HUGE_PAGE_BYTES).as_ptr()
 }
 
 fn system_layout(size: usize) -> Layout {
@@ -106,7 +115,7 @@ pub(crate) fn allocate(size: usize) -> NonNull<u8> {
 #[inline(never)]
 fn allocate_large(size: usize) -> NonNull<u8> {
     charge(size);
-    system_allocate(size)
+    prefer_huge_pages(system_allocate(size), size)
 }
 
 /// # Safety
@@ -140,7 +149,8 @@ pub(crate) unsafe fn reallocate(block: *mut u8, old_size: usize, new_size: usize
         refund(old_size);
         charge(new_size);
         let moved = alloc::realloc(block, system_layout(old_size), system_layout(new_size).size());
-        return NonNull::new(moved).unwrap_or_else(|| alloc::handle_alloc_error(system_layout(new_size)));
+        let moved = NonNull::new(moved).unwrap_or_else(|| alloc::handle_alloc_error(system_layout(new_size)));
+        return if moved.as_ptr() == block { moved } else { prefer_huge_pages(moved, new_size) };
     }
     let moved = allocate(new_size);
     ptr::copy_nonoverlapping(block, moved.as_ptr(), old_size.min(new_size));

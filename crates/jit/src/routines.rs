@@ -4,7 +4,6 @@
 use std::cmp::Ordering;
 use std::mem::ManuallyDrop;
 
-use opline_bytecode::Tmp;
 use opline_heap::{Shape, Type};
 use opline_runtime::builtin::Arguments;
 use opline_runtime::call::CallTraits;
@@ -13,8 +12,6 @@ use opline_runtime::{
     Array, BinaryOp, Class, Closure, Engine, Frame, FrameFlags, Function, Key, Object, ObjectExt, Str, Value, View,
     heap,
 };
-use opline_vm::Code;
-use opline_vm::execute::Executor;
 use opline_vm::tier::{self, Returned};
 
 #[inline(always)]
@@ -195,16 +192,17 @@ pub unsafe extern "C" fn yield_value(
 }
 
 /// The next value of an iteration that is not over a plain array, or undefined at its end. `key` may be null.
-pub unsafe extern "C" fn advance(engine: &mut Engine, frame: Frame, iterator: u32, key: *mut Value) -> Returned {
+pub unsafe extern "C" fn advance(engine: &mut Engine, frame: Frame, iterator: &Value, key: *mut Value) -> Returned {
     engine.frame = Some(frame);
-    let mut executor = Executor::new(engine, frame, Code::of(frame.function()), frame.position());
     let deliver = |(found_key, value)| {
         if !key.is_null() {
             key.write(found_key);
         }
         value
     };
-    executor.advance(Tmp(iterator), !key.is_null()).map(|element| element.map_or(Value::UNDEFINED, deliver)).into()
+    tier::advance(engine, frame, iterator, !key.is_null())
+        .map(|element| element.map_or(Value::UNDEFINED, deliver))
+        .into()
 }
 
 pub unsafe extern "C" fn end_silence(engine: &mut Engine, level: i64) {

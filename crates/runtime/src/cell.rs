@@ -16,6 +16,7 @@ impl ValueCell {
         unsafe { (*self.0.get()).clone() }
     }
 
+    #[inline]
     pub fn set(&self, value: Value) -> Value {
         // SAFETY: the value is never lent.
         unsafe { (*self.0.get()).replace(value) }

@@ -154,9 +154,6 @@ pub(crate) unsafe fn arrive(engine: &mut Engine, departure: Departure) -> Resume
 pub(crate) unsafe fn resume_at(engine: &mut Engine, frame: Frame, index: u32) -> Resume {
     let code = Code::of(frame.function());
     let point = &code.resumptions[index as usize];
-    if let Some(native) = point.native.get() {
-        return std::mem::transmute::<crate::tier::Returned, Resume>(native(frame, engine));
-    }
     point.countdown.set(point.countdown.get() - 1);
     match code.op_at(index).filter(|_| point.countdown.get() != 0) {
         Some(pc) => Resume::at(frame, pc),

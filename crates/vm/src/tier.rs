@@ -5,10 +5,11 @@ use std::cell::Cell;
 pub use opline_runtime::call::{NativeEntry, Returned};
 use opline_runtime::{Engine, Frame, FrameFlags, Function, PhpResult, Value, heap};
 
-use crate::code::Resume;
 pub use crate::code::{CallSite, PROLOGUE, is_method, slot_offset};
+use crate::code::{Code, Resume};
 use crate::dispatch::{arrive, hand_back, run_interpreted};
 pub use crate::dispatch::{run, run_from};
+use crate::execute::{Executor, ObjectWalk};
 pub use crate::fast::calls::{plain_constructor, plain_method, plain_static_method};
 pub use crate::fast::compare::truth;
 pub use crate::fast::objects::{
@@ -81,6 +82,25 @@ pub unsafe fn resumed(engine: &mut Engine, departure: Departure) -> Returned {
 pub unsafe fn yielded(frame: Frame, value: Value, key: Option<Value>, receiver: *mut Value) -> Returned {
     Generator::of_frame(frame).offer(value, key, receiver);
     std::mem::transmute::<Resume, Returned>(Resume::yielding(frame))
+}
+
+/// The next key and value of a `foreach`.
+///
+/// # Safety
+/// The frame is the running one, and stands at that `IterateNext`.
+#[inline(always)]
+pub unsafe fn advance(
+    engine: &mut Engine,
+    frame: Frame,
+    iterator: &Value,
+    wants_key: bool,
+) -> PhpResult<Option<(Value, Value)>> {
+    let walk = iterator.as_object().map(|holder| &*holder.payload_unchecked::<ObjectWalk>());
+    match walk.and_then(|walk| Some((walk, walk.generator?))) {
+        Some((walk, generator)) => generator.advance(engine, walk.has_started.replace(true)),
+        None => Executor::new(engine, frame, Code::of(frame.function()), frame.position())
+            .advance(std::ptr::from_ref(iterator).cast_mut(), wants_key),
+    }
 }
 
 /// Whether `new` calls this only because the class has no constructor.

@@ -66,8 +66,12 @@ impl Builder<'_> {
         let key_cell = self.frame().base + self.function().frame_bytes.get() as usize / CELL;
         self.needed_bytes = self.needed_bytes.max((key_cell + 1) * CELL);
         let key_address = if key.is_some() { self.cell_address(key_cell) } else { self.int(0) };
-        let arguments =
-            [self.engine_address(), self.cell_address(self.frame().base), self.int(iterator.0.into()), key_address];
+        let arguments = [
+            self.engine_address(),
+            self.cell_address(self.frame().base),
+            self.cell_address(self.temporary(iterator)),
+            key_address,
+        ];
         let payload = self.call(routines::advance as *const (), &arguments);
         let tag = self.second_result(payload);
         self.after_call_out();

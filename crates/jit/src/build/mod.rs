@@ -107,11 +107,17 @@ pub fn is_supported(code: &'static Code, entry: Entry) -> bool {
     let (function, range) = (code.function, range_of(code, entry));
     let suspends =
         |index: u32| matches!(code.instruction(index), Instruction::Yield { .. } | Instruction::YieldFrom { .. });
+    let yields = |index: u32| matches!(code.instruction(index), Instruction::Yield { .. });
     let fits = (1..=MOST_INSTRUCTIONS).contains(&range.len()) && function.frame_bytes.get() <= MOST_FRAME_BYTES;
     let is_between_calls = |index: u32| code.body.flow.calls(index as usize).next().is_none();
     fits && match entry {
         Entry::Loop(head) => is_between_calls(head) && !range.into_iter().any(suspends),
-        Entry::Resume(index) => is_between_calls(index) && !function.returns_reference(),
+        Entry::Resume(index) => {
+            is_between_calls(index)
+                && !crate::profile::leaves_frame(code.instruction(index))
+                && range.into_iter().any(yields)
+                && !function.returns_reference()
+        }
         Entry::Call => {
             function.id != FunctionId::SCRIPT
                 && !function.declared.flags.intersects(FunctionFlags::GENERATOR | FunctionFlags::RETURNS_REFERENCE)

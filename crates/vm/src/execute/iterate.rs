@@ -32,8 +32,8 @@ pub(crate) unsafe fn set_walk_position(iterator: *mut Value, position: u32) {
 
 pub(crate) struct ObjectWalk {
     iteration: Box<dyn Iteration>,
-    /// The subject, if it is a generator that is walked by value.
-    pub generator: Option<Object>,
+    /// The subject, if it is a generator that is walked by value. The iteration keeps it alive.
+    pub generator: Option<&'static Generator>,
     by_reference: bool,
     pub has_started: Cell<bool>,
 }
@@ -41,7 +41,6 @@ pub(crate) struct ObjectWalk {
 impl Payload for ObjectWalk {
     fn edges(&self, edges: &mut Edges<'_>) {
         self.iteration.edges(edges);
-        self.generator.iter().for_each(|generator| edges.object(generator));
     }
 }
 
@@ -96,8 +95,9 @@ impl Executor<'_> {
             View::Array(_) => hidden(subject),
             View::Object(object) => match self.engine.iterate(object, by_reference)? {
                 Some(iteration) => {
-                    let generator =
-                        (!by_reference && crate::generator::is_generator(self.engine, object)).then(|| object.clone());
+                    let is_generator = !by_reference && crate::generator::is_generator(self.engine, object);
+                    // SAFETY: it is a generator, and the iteration holds it.
+                    let generator = is_generator.then(|| unsafe { Generator::of(object) });
                     let walk = ObjectWalk { iteration, generator, by_reference, has_started: Cell::new(false) };
                     let holder = Object::with_payload(
                         std::ptr::from_ref(self.engine.builtin_class("stdClass")?).cast(),
@@ -129,7 +129,7 @@ impl Executor<'_> {
         value: Destination,
         key: Option<Destination>,
     ) -> PhpResult<bool> {
-        let Some((found_key, found)) = self.advance(iterator, key.is_some())? else {
+        let Some((found_key, found)) = self.advance(self.result_cell(Some(iterator)), key.is_some())? else {
             return Ok(false);
         };
         match value {
@@ -148,9 +148,7 @@ impl Executor<'_> {
     }
 
     /// The next key and value. The value is a reference exactly when the walk is by reference.
-    #[inline(always)]
-    pub fn advance(&mut self, iterator: Tmp, wants_key: bool) -> PhpResult<Option<(Value, Value)>> {
-        let cell = self.result_cell(Some(iterator));
+    pub(crate) fn advance(&mut self, cell: *mut Value, wants_key: bool) -> PhpResult<Option<(Value, Value)>> {
         // SAFETY: the verifier proved that the cell holds an iterator, which nothing else can reach.
         let (iterator, position) = unsafe { (&*cell, walk_position(cell)) };
         match iterator.view() {
@@ -162,10 +160,6 @@ impl Executor<'_> {
             View::Object(holder) => {
                 // SAFETY: an iterator that is an object was made above.
                 let walk = unsafe { &*holder.payload_unchecked::<ObjectWalk>() };
-                if let Some(generator) = &walk.generator {
-                    // SAFETY: the field holds only generators.
-                    return unsafe { Generator::of(generator) }.advance(self.engine, walk.has_started.replace(true));
-                }
                 if walk.has_started.replace(true) {
                     walk.iteration.next(self.engine)?;
                 }

@@ -96,7 +96,7 @@ handler! {
 
     fn iterate_generator<V: Kind, K: Kind>(at) {
         let walk = &*need!(at, (*at.slot(at.pc.a)).as_object()).payload_unchecked::<ObjectWalk>();
-        let generator = Generator::of(need!(at, walk.generator.as_ref()));
+        let generator = need!(at, walk.generator);
         let (value_cell, key_cell) = (at.slot(at.pc.b), at.slot(at.pc.x.get() as i32));
         require!(at, (V == TMP || !(*value_cell).is_reference()) && (K != CV || !(*key_cell).is_reference()));
         at.engine.frame = Some(at.frame);

@@ -54,6 +54,7 @@ pub(crate) struct Generator {
     /// The generators that it delegates to, outermost first, as far as it has followed them.
     path: RefCell<Vec<Object>>,
     function: &'static opline_runtime::Function,
+    resumptions: &'static [crate::tier::Resumption],
     returns_reference: bool,
 }
 
@@ -132,7 +133,13 @@ impl Generator {
                 if !self.receiver.get().is_null() {
                     self.receiver.get().write(sent);
                 }
-                resume_at(engine, frame, frame.position() + 1)
+                let next = frame.position() + 1;
+                match self.resumptions[next as usize].native.get() {
+                    Some(native) => {
+                        std::mem::transmute::<crate::tier::Returned, crate::code::Resume>(native(frame, engine))
+                    }
+                    None => resume_at(engine, frame, next),
+                }
             }
             Err(Thrown) => unwind(engine, frame, Self::suspension(frame)),
         };
@@ -471,6 +478,7 @@ pub(crate) unsafe fn create(engine: &mut Engine, entered: Frame) -> PhpResult<Ob
         delegate: RefCell::default(),
         path: RefCell::default(),
         function,
+        resumptions: &Code::of(function).resumptions,
         returns_reference: function.returns_reference(),
     };
     let object = Object::with_payload(std::ptr::from_ref(class).cast(), &[], generator);

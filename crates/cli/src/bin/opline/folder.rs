@@ -68,12 +68,15 @@ impl Selection {
         listing: &mut Listing,
     ) -> Result<(), Failure> {
         let on_disk = self.root.join(folder);
-        let names = on_disk
-            .read_dir()
-            .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>());
-        let mut names = names.map_err(|error| Failure::about(&on_disk, error))?;
-        names.sort();
-        for name in names {
+        let entries = on_disk.read_dir().and_then(|entries| {
+            entries
+                .map(|entry| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?))))
+                .collect::<std::io::Result<Vec<_>>>()
+        });
+        let mut entries = entries.map_err(|error| Failure::about(&on_disk, error))?;
+        entries.sort_by(|left, right| left.0.cmp(&right.0));
+        let real_folder = open.last().cloned().unwrap_or_default();
+        for (name, kind) in entries {
             let (path, full) = (folder.join(&name), on_disk.join(&name));
             let is_entry = self.entry.as_ref() == Some(&path);
             let is_wanted = is_entry || matches(&self.include, &path);
@@ -92,11 +95,13 @@ impl Selection {
             {
                 continue;
             }
-            let Ok(real) = full.canonicalize() else {
+            let resolve = || full.canonicalize().and_then(|real| Ok((real.metadata()?.file_type(), real)));
+            let is_link = kind.is_symlink();
+            let Ok((kind, real)) = (if is_link { resolve() } else { Ok((kind, real_folder.join(&name))) }) else {
                 listing.dangling.push(path);
                 continue;
             };
-            if full.is_symlink() {
+            if is_link {
                 if let Ok(target) = real.strip_prefix(&self.root) {
                     let up: PathBuf = folder.components().map(|_| "..").collect();
                     listing
@@ -106,11 +111,11 @@ impl Selection {
                 }
                 listing.followed.push(path.clone());
             }
-            if real.is_dir() && !open.iter().any(|outer| outer.starts_with(&real)) {
+            if kind.is_dir() && !open.iter().any(|outer| outer.starts_with(&real)) {
                 open.push(real);
                 self.walk(&path, open, is_withheld, listing)?;
                 open.pop();
-            } else if real.is_file() {
+            } else if kind.is_file() {
                 let lower = name.as_encoded_bytes().to_ascii_lowercase();
                 let has_php_name =
                     [".php", ".inc", ".phtml"].iter().any(|extension| lower.ends_with(extension.as_bytes()));

@@ -13,7 +13,7 @@ use clap::{Arg, ArgAction};
 use opline::Failure;
 use opline_diagnostics::printable;
 use opline_runtime::heap::HeapEvent;
-use opline_runtime::{Engine, Frame, Function, Type, Value};
+use opline_runtime::{Engine, Frame, Function, Str, Type, Value};
 use opline_vm::Observer;
 use serde_json::json;
 
@@ -31,9 +31,9 @@ struct Tracked {
     holder: Holder,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Holder {
-    name: String,
+    name: &'static Str,
     slot: u32,
     frame: Frame,
 }
@@ -77,6 +77,7 @@ impl Tracer {
     /// A value that has been freed is not looked into.
     fn narrate(&mut self, step: Step, event: &str, tracked: &Tracked, copied: Option<(Option<u64>, usize)>) {
         let Tracked { number, count, holder: Holder { name, slot, .. }, value } = tracked;
+        let name = format!("${}", printable(name));
         let (kind, length) = (type_name(value.kind()), (*count > 0).then(|| length(value)).flatten());
         if self.is_json {
             let mut object = json!({
@@ -159,14 +160,10 @@ impl Tracer {
             let inner = outer.as_reference().map(|reference| unsafe { &*reference.cell() });
             let current = [address(outer), inner.map_or(0, address)];
             let before = std::mem::replace(&mut contents[slot as usize], current);
-            let holder = || Holder { name: format!("${}", printable(name)), slot, frame: now.frame };
-            for held in before.iter().chain(&current) {
-                let has_changed = before.contains(held) != current.contains(held);
-                if let Some(tracked) =
-                    self.values.get_mut(held).filter(|tracked| has_changed || tracked.holder.frame != now.frame)
-                {
-                    tracked.holder = holder();
-                }
+            let holder = || Holder { name, slot, frame: now.frame };
+            for changed in before.iter().chain(&current).filter(|held| before.contains(held) != current.contains(held))
+            {
+                self.values.entry(*changed).and_modify(|tracked| tracked.holder = holder());
             }
             touched.extend(before.into_iter().chain(current));
             for value in [Some(outer), inner].into_iter().flatten() {
@@ -192,6 +189,23 @@ impl Tracer {
         touched
     }
 
+    /// Names each value after a variable that still holds it, for what happens to it next.
+    fn find_holders(&mut self, now: Step) {
+        let (names, contents) =
+            (&now.function.body().expect("it is running").variables, &self.frames[&(now.frame.address() as usize)].1);
+        for ((name, held), slot) in names.iter().zip(contents).zip(0..) {
+            for address in held {
+                let is_right = |holder: Holder| {
+                    holder.frame == now.frame
+                        && contents.get(holder.slot as usize).is_some_and(|held| held.contains(address))
+                };
+                if let Some(tracked) = self.values.get_mut(address).filter(|tracked| !is_right(tracked.holder)) {
+                    tracked.holder = Holder { name, slot, frame: now.frame };
+                }
+            }
+        }
+    }
+
     fn step(&mut self, engine: &mut Engine, now: Step) {
         let step = self.previous.replace(now).unwrap_or(now);
         let (copies, roots) = self.take_heap_events(step);
@@ -209,6 +223,7 @@ impl Tracer {
             }
         }
         roots.into_iter().for_each(|address| self.narrate_known(step, "root", address, None));
+        self.find_holders(now);
         let mut narration = std::mem::take(&mut self.narration);
         if narration.is_empty() || !self.is_wanted(step.function) {
             return;
