@@ -14,7 +14,11 @@ use opline_runtime::builtin::Extension;
 use opline_runtime::{Callee, Engine, PhpResult, Setting, Str, Value};
 
 const SETTINGS: &[Setting] = &[
-    Setting::new("filter.default", Some("unsafe_raw")).with_access(6),
+    Setting::new("filter.default", Some("unsafe_raw")).with_access(6).on_change(|engine, name| {
+        let notice = b"The filter.default ini setting is deprecated";
+        name == b"unsafe_raw"
+            || engine.raise_at(opline_runtime::Level::DEPRECATED, notice, &"Unknown".into(), 0).is_ok()
+    }),
     Setting::new("filter.default_flags", None).with_access(6),
 ];
 

@@ -39,6 +39,7 @@ pub(crate) enum Failure {
     LongName,
     Unknown(Str, Str),
     Malformed,
+    ShortLine,
     Text(Problem),
 }
 
@@ -58,6 +59,7 @@ pub(crate) fn report<T>(engine: &mut Engine, result: Result<T, Failure>) -> PhpR
         Err(Failure::Unknown(from, to)) => {
             (Level::WARNING, text!["Wrong encoding, conversion from \"", from, "\" to \"", to, "\" is not allowed"])
         }
+        Err(Failure::ShortLine) => (Level::WARNING, text!["Buffer length exceeded"]),
         Err(Failure::Malformed) => (Level::WARNING, text!["Malformed string"]),
         Err(Failure::Text(Problem::Illegal)) => (Level::NOTICE, text!["Detected an illegal character in input string"]),
         Err(Failure::Text(Problem::Incomplete)) => {
@@ -80,7 +82,9 @@ pub(crate) fn convert(from: &[u8], to: &[u8], bytes: &[u8]) -> Result<Vec<u8>, F
 }
 
 fn characters<'a>(engine: &mut Engine, bytes: &'a [u8], encoding: Option<&Str>) -> PhpResult<Option<Cow<'a, str>>> {
-    let charsets = charsets(&or_internal(engine, encoding), b"UCS-4LE");
+    let name = or_internal(engine, encoding);
+    let charsets = charsets(&name, b"UCS-4LE")
+        .map_err(|failure| if encoding.is_some() { failure } else { Failure::Unknown(name, "UCS-4LE".into()) });
     report(engine, charsets.and_then(|(source, _)| Ok(source.decode(bytes, Tolerance::default())?)))
 }
 

@@ -8,9 +8,11 @@ mod charset;
 mod functions;
 mod generated;
 mod mime;
+mod stream;
 
 pub use charset::{Charset, Problem, Tolerance};
 use opline_runtime::builtin::Extension;
+pub use stream::Converter;
 
 pub static EXTENSION: Extension =
     Extension { settings: functions::SETTINGS, ..Extension::new("iconv", generated::BUILTINS) };

@@ -41,12 +41,13 @@ impl Layout {
         loop {
             let mut end = 0;
             for (index, letter) in rest.char_indices() {
-                if self.word(target, &rest[..index + letter.len_utf8()])?.1 + used > self.line_length
-                    && (end > 0 || used > 1)
-                {
+                if self.word(target, &rest[..index + letter.len_utf8()])?.1 + used > self.line_length {
                     break;
                 }
                 end = index + letter.len_utf8();
+            }
+            if end == 0 && used == 1 && !rest.is_empty() {
+                return Err(Failure::ShortLine);
             }
             if end > 0 || rest.is_empty() {
                 out.extend(self.word(target, &rest[..end])?.0);
@@ -100,7 +101,12 @@ fn read_word(text: &[u8]) -> Option<Result<(String, usize), Failure>> {
         let bytes = match scheme {
             b"Q" | b"q" => unquote(body),
             b"B" | b"b" => STANDARD_NO_PAD
-                .decode(body.iter().copied().filter(|byte| !b"= \t\r\n".contains(byte)).collect::<Vec<_>>())
+                .decode(
+                    body.iter()
+                        .copied()
+                        .filter(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(byte))
+                        .collect::<Vec<_>>(),
+                )
                 .ok(),
             _ => None,
         };

@@ -165,9 +165,7 @@ pub(crate) fn set_raw_value(engine: &mut Engine, this: &Object, object: &Object,
 /// The property, which must be one that a lazy object can wait for.
 fn lazy_property(engine: &mut Engine, this: &Object, object: &Object, method: &str) -> PhpResult<&'static Property> {
     let member = member(engine, this)?;
-    if !object.class().is_a(member.class) {
-        return Err(engine.argument_type_mismatch(1, &String::from_utf8_lossy(&member.class.name), &object.into()));
-    }
+    crate::class::lazy::require_instance(engine, member.class, object)?;
     let kind = match member.effective(object) {
         None => "dynamic",
         Some(property) if property.is_static() => "static",
@@ -193,7 +191,9 @@ pub(crate) fn skip_lazy_initialization(engine: &mut Engine, this: &Object, objec
 }
 
 pub(crate) fn is_lazy(engine: &mut Engine, this: &Object, object: &Object) -> PhpResult<bool> {
-    Ok(member(engine, this)?.effective(object).is_some_and(|property| engine.is_lazy_property(object, property)))
+    let member = member(engine, this)?;
+    crate::class::lazy::require_instance(engine, member.class, object)?;
+    Ok(member.effective(object).is_some_and(|property| engine.is_lazy_property(object, property)))
 }
 
 pub(crate) fn is_initialized(engine: &mut Engine, this: &Object, object: Option<&Object>) -> PhpResult<bool> {

@@ -14,8 +14,8 @@ fn native(slot: u32) -> Native {
         4 => Native::Function(|engine, arguments| { Ok(crate::php_token::is_ignorable(engine, this(&arguments))?.into()) }),
         5 => Native::Function(|engine, arguments| { Ok(crate::php_token::get_token_name(engine, this(&arguments))?.into()) }),
         6 => Native::Function(|engine, arguments| { Ok(crate::php_token::to_string(engine, this(&arguments))?.into()) }),
-        163 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::tokens::token_get_all(engine, required(&cells[0]), required(&cells[1]))?.into()) }),
-        164 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::tokens::token_name(engine, required(&cells[0]))?.into()) }),
+        161 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::tokens::token_get_all(engine, required(&cells[0]), required(&cells[1]))?.into()) }),
+        162 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::tokens::token_name(engine, required(&cells[0]))?.into()) }),
         _ => Native::None,
     }
 }

@@ -2,8 +2,6 @@
 
 function token_get_all(string $code, int $flags = 0): array {}
 function token_name(int $id): string {}
-const T_FMT = 131114;
-const T_FMT_AMPM = 131115;
 const T_LNUMBER = 260;
 const T_DNUMBER = 261;
 const T_STRING = 262;

@@ -16,9 +16,13 @@ use opline_runtime::{Engine, Object, ObjectExt, Payload, PhpResult, Thrown, Valu
 use crate::tree::{Handle, Kind, Node};
 use properties::Switch;
 
-/// Empty until a constructor has run. A namespace node also holds its element.
 #[derive(Default)]
-pub(crate) struct Wrapper(Option<Handle>, Option<Handle>);
+pub(crate) struct Wrapper {
+    /// `None` until a constructor has run.
+    node: Option<Handle>,
+    /// Keeps a namespace node's element alive.
+    _element: Option<Handle>,
+}
 
 impl Payload for Wrapper {}
 
@@ -68,7 +72,7 @@ impl Refusal {
 }
 
 pub(crate) fn peek(engine: &Engine, object: &Object) -> Option<Node> {
-    object.payload::<Wrapper>(engine)?.0.as_ref().map(Handle::node)
+    object.payload::<Wrapper>(engine)?.node.as_ref().map(Handle::node)
 }
 
 pub(crate) fn node_of(engine: &mut Engine, object: &Object) -> PhpResult<Node> {
@@ -81,7 +85,7 @@ pub(crate) fn attach(engine: &mut Engine, object: &Object, node: &Node) {
     node.edit().wrapper = Some(object.downgrade());
     let element = node.parent().filter(|_| node.is(Kind::Namespace));
     if let Some(wrapper) = object.payload_mut::<Wrapper>(engine) {
-        *wrapper = Wrapper(Some(Handle::new(node)), element.as_ref().map(Handle::new));
+        *wrapper = Wrapper { node: Some(Handle::new(node)), _element: element.as_ref().map(Handle::new) };
     }
 }
 

@@ -146,7 +146,7 @@ fn native(slot: u32) -> Native {
         149 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); let callable_2 = engine.callable_argument(&cells[2], 3)?; Ok(crate::dom::xpath::register_php_function_ns(engine, this(&arguments), required(&cells[0]), required(&cells[1]), callable_2)?.into()) }),
         150 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::dom::xpath::quote(required(&cells[0])).into()) }),
         206 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::dom::dom_import_simplexml(engine, required(&cells[0]))?.into()) }),
-        237 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); let resource_0 = engine.resource_argument(&cells[0], 1)?; Ok(crate::libxml::libxml_set_streams_context(engine, resource_0).into()) }),
+        237 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); let resource_0 = engine.resource_argument(&cells[0], 1)?; Ok(crate::libxml::libxml_set_streams_context(engine, resource_0)?.into()) }),
         238 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::libxml::libxml_use_internal_errors(engine, optional(&cells[0])).into()) }),
         239 => Native::Function(|engine, arguments| { Ok(OrFalse(crate::libxml::libxml_get_last_error(engine)?).into()) }),
         240 => Native::Function(|engine, arguments| { Ok(crate::libxml::libxml_get_errors(engine)?.into()) }),

@@ -89,7 +89,10 @@ pub(crate) fn read_quietly(engine: &mut Engine, path: &Str) -> PhpResult<Option<
     if state.is_loading_disabled || path.is_empty() || path.contains(&0) {
         return Ok(None);
     }
-    let mut arguments = [path.into(), Value::FALSE, state.context.clone().into()];
+    let context = state.context.clone();
+    let is_escaped = path.contains(&b'%') && path.starts_with(b"file:");
+    let path = if is_escaped { call_function(engine, "rawurldecode", &mut [path.into()])? } else { path.into() };
+    let mut arguments = [path, Value::FALSE, context.into()];
     Ok(engine
         .capture_warning(|engine| call_function(engine, "file_get_contents", &mut arguments))?
         .0
@@ -129,6 +132,7 @@ pub(crate) fn read_entity(
     public_id: Option<&Str>,
     system_id: &Str,
     document: &Node,
+    line: u32,
 ) -> PhpResult<Option<Str>> {
     let base = document.owner().and_then(|owner| owner.details().uri.clone()).unwrap_or_default();
     let mut path = resolve_path(system_id, &base);
@@ -155,7 +159,7 @@ pub(crate) fn read_entity(
     }
     let contents = read_quietly(engine, &path)?;
     if contents.is_none() {
-        report(engine, Problem { line: 1, ..unreadable(&path) }, Wording::Located)?;
+        report(engine, Problem { line, ..unreadable(&path) }, Wording::Located)?;
     }
     Ok(contents.map(|bytes| crate::parser::decode(&bytes, None).map_or_else(|_| bytes.clone(), |text| Str::new(&text))))
 }
@@ -170,8 +174,14 @@ fn error_object(engine: &mut Engine, problem: Problem) -> PhpResult<Object> {
     Ok(error)
 }
 
-pub(crate) fn libxml_set_streams_context(engine: &mut Engine, context: &Resource) {
+pub(crate) fn libxml_set_streams_context(engine: &mut Engine, context: &Resource) -> PhpResult<()> {
+    if context.type_name() != Some("stream-context") {
+        return Err(
+            engine.type_error("libxml_set_streams_context(): supplied resource is not a valid Stream-Context resource")
+        );
+    }
     engine.state::<State>().context = Some(context.into());
+    Ok(())
 }
 
 pub(crate) fn libxml_use_internal_errors(engine: &mut Engine, gathers: Option<bool>) -> bool {

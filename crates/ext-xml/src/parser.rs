@@ -72,6 +72,8 @@ pub(crate) struct Parser {
     pub is_fragment: bool,
     pub ignores_namespaces: bool,
     pub allows_huge: bool,
+    /// Attributes that are left out get the defaults of the document type.
+    pub adds_defaults: bool,
     pub declarations: Rc<Declarations>,
     pub scope: Vec<Binding>,
     /// Problems that do not stop the parser.
@@ -323,7 +325,8 @@ impl Parser {
     fn instruction(&mut self) -> Parsed<Event> {
         self.position += 2;
         let Some(target) = self.name() else { return self.fail(46, "xmlParsePI : no target name") };
-        if target.eq_ignore_ascii_case(b"xml") {
+        let is_reserved = target.eq_ignore_ascii_case(b"xml");
+        if is_reserved && memchr::memmem::find(self.rest(), b"?>").is_some() {
             return self.fail(64, "XML declaration allowed only at the start of the document");
         }
         self.skip_spaces();
@@ -474,6 +477,11 @@ impl Parser {
         let deepest = if self.allows_huge { 2048 } else { 256 };
         if self.open.len() >= deepest {
             return self.fail(114, text!["Excessive depth in document: ", deepest, " use XML_PARSE_HUGE option"]);
+        }
+        for rule in self.declarations.attributes.get(&qualified).into_iter().flatten() {
+            let is_wanted = (self.adds_defaults || rule.name.starts_with(b"xmlns"))
+                && written.iter().all(|attribute| attribute.0 != rule.name);
+            written.extend(rule.default.clone().filter(|_| is_wanted).map(|value| (rule.name.clone(), value)));
         }
         let is_declaration =
             |name: &[u8]| !self.ignores_namespaces && (name == b"xmlns" || name.starts_with(b"xmlns:"));

@@ -277,7 +277,9 @@ fn attribute_index(engine: &mut Engine, this: &Object, name: &[u8], uri: Option<
 }
 
 pub(crate) fn get_attribute(engine: &mut Engine, this: &Object, name: &[u8]) -> PhpResult<Option<Str>> {
-    Ok(attribute_index(engine, this, name, None)?.and_then(|index| get_attribute_no(engine, this, index as i64)))
+    let index = attribute_index(engine, this, name, None)?
+        .filter(|_| peek(engine, this).is_some_and(|reader| reader.attribute.is_none()));
+    Ok(index.and_then(|index| get_attribute_no(engine, this, index as i64)))
 }
 
 pub(crate) fn get_attribute_no(engine: &mut Engine, this: &Object, index: i64) -> Option<Str> {
@@ -303,10 +305,8 @@ pub(crate) fn get_parser_property(engine: &mut Engine, this: &Object, property: 
 }
 
 pub(crate) fn set_parser_property(engine: &mut Engine, this: &Object, property: i64, is_on: bool) -> PhpResult<bool> {
-    let option = property_option(
-        engine,
-        if this.payload::<Held>(engine).is_some_and(|held| held.0.is_some()) { property } else { 0 },
-    )?;
+    get_parser_property(engine, this, property)?;
+    let option = property_option(engine, property)?;
     Ok(peek(engine, this)
         .map(|reader| reader.builder.options = reader.builder.options & !option | if is_on { option } else { 0 })
         .is_some())
@@ -326,6 +326,7 @@ pub(crate) fn move_to_attribute(engine: &mut Engine, this: &Object, name: &[u8])
 }
 
 pub(crate) fn move_to_attribute_no(engine: &mut Engine, this: &Object, index: i64) -> bool {
+    move_to_element(engine, this);
     peek(engine, this).is_some_and(|reader| reader.move_to(index.try_into().ok()))
 }
 
@@ -392,12 +393,7 @@ fn choose_schema(
     is_path: bool,
 ) -> PhpResult<bool> {
     given.map(|given| require_not_empty(engine, given, 1)).transpose()?;
-    let source = given
-        .map(|given| if is_path { libxml::read_file(engine, given) } else { Ok(Some(given.clone())) })
-        .transpose()?
-        .flatten();
-    let schema =
-        source.map(|source| Schema::parse(engine, is_xsd, &source, given.filter(|_| is_path))).transpose()?.flatten();
+    let schema = given.map(|given| Schema::load(engine, is_xsd, given, is_path)).transpose()?.flatten();
     match peek(engine, this) {
         Some(reader) if given.is_none() || schema.is_some() && reader.source.is_some() => reader.schema = schema,
         None if is_xsd => return Err(engine.error("Schema must be set prior to reading")),

@@ -74,7 +74,7 @@ fn create(engine: &mut Engine, encoding: Option<&[u8]>, separator: Option<Str>) 
     let target = encoding.filter(|encoding| !encoding.is_empty()).map_or(Some("UTF-8"), supported);
     let target = target.ok_or_else(|| engine.argument_value_error(1, "is not a supported source encoding"))?;
     let mut parser = Parser::default();
-    parser.ignores_namespaces = separator.is_none();
+    (parser.ignores_namespaces, parser.adds_defaults) = (separator.is_none(), true);
     let state = State {
         parser: Some(parser),
         undecoded: Some(Vec::new()),
@@ -100,16 +100,24 @@ pub(crate) fn xml_set_object(engine: &mut Engine, parser: &Object, object: &Obje
     true
 }
 
-fn resolve_handler(engine: &mut Engine, parser: &Object, value: &Value, number: u32) -> PhpResult<Option<Callee>> {
+fn resolve_handler(
+    engine: &mut Engine,
+    parser: &Object,
+    value: &Value,
+    number: u32,
+    has_warned: &mut bool,
+) -> PhpResult<Option<Callee>> {
     let Some(name) = value.as_string() else { return engine.optional_callable_argument(value, number) };
     if let Ok(callee) = engine.resolve_callable(value)? {
         return Ok(Some(callee));
     }
-    engine.raise_in_function(
-        opline_runtime::Level::DEPRECATED,
-        b"",
-        b"Passing non-callable strings is deprecated since 8.4",
-    )?;
+    if !std::mem::replace(has_warned, true) {
+        engine.raise_in_function(
+            opline_runtime::Level::DEPRECATED,
+            b"",
+            b"Passing non-callable strings is deprecated since 8.4",
+        )?;
+    }
     match state(engine, parser).object.clone() {
         _ if name.is_empty() => Ok(None),
         Some(object) => {
@@ -137,9 +145,10 @@ pub(crate) fn set_handlers(engine: &mut Engine, arguments: Arguments, parser: &O
         b"start_namespace_decl_handler" => Handler::NamespaceStart,
         _ => Handler::NamespaceEnd,
     };
+    let mut has_warned = false;
     for (index, value) in arguments.parameters()[1..].iter().enumerate() {
         state(engine, parser).handlers[first as usize + index] =
-            resolve_handler(engine, parser, value, index as u32 + 2)?;
+            resolve_handler(engine, parser, value, index as u32 + 2, &mut has_warned)?;
     }
     Ok(true)
 }

@@ -80,6 +80,8 @@ struct View {
     /// With none, names that have no prefix are selected.
     namespace: Option<Str>,
     is_prefix: bool,
+    /// An attribute that XPath found, which dumps as a list of one.
+    is_listed: bool,
 }
 
 #[derive(Default)]
@@ -102,11 +104,18 @@ impl View {
             selection: Selection::Itself,
             namespace: (!namespace.is_empty()).then(|| namespace.into()),
             is_prefix,
+            is_listed: false,
         }
     }
 
     fn select(&self, node: &Node, selection: Selection) -> Self {
-        Self { node: Handle::new(node), selection, namespace: self.namespace.clone(), is_prefix: self.is_prefix }
+        Self {
+            node: Handle::new(node),
+            selection,
+            namespace: self.namespace.clone(),
+            is_prefix: self.is_prefix,
+            is_listed: false,
+        }
     }
 
     fn is_in_namespace(&self, node: &Node) -> bool {
@@ -274,7 +283,10 @@ pub(crate) fn xpath(engine: &mut Engine, this: &Object, expression: &[u8]) -> Ph
         Some(Outcome::Nodes(nodes)) => {
             let nodes = nodes.into_iter().map(|node| node.parent().filter(|_| node.is(Kind::Text)).unwrap_or(node));
             return nodes
-                .map(|node| View::of(&node, b"", false).into_object(engine, this.class()))
+                .map(|node| {
+                    View { is_listed: node.is(Kind::Attribute), ..View::of(&node, b"", false) }
+                        .into_object(engine, this.class())
+                })
                 .collect::<PhpResult<Array>>()
                 .map(Value::from);
         }

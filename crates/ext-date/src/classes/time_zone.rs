@@ -111,17 +111,21 @@ pub(crate) fn get_transitions(engine: &mut Engine, this: &Object, start: i64, en
     Ok(Some(timestamps.map(describe).collect()))
 }
 
+/// `None` for an alias.
+fn comment_on(name: &str) -> Option<&'static str> {
+    let mut rows = include_str!("../../data/zones.txt").lines().map(|line| line.split_once(' ').unwrap_or((line, "")));
+    rows.find(|row| row.0 == name).map(|row| row.1)
+}
+
 pub(crate) fn get_location(engine: &mut Engine, this: &Object) -> PhpResult<Option<Array>> {
     let Zone::Region(zone) = load(engine, this)? else { return Ok(None) };
-    let (location, mut fields) = (zone.location(), Array::new());
+    let (location, mut fields) = (zone.iana_name().and_then(comment_on).and(zone.location()), Array::new());
     // PHP keeps each angle as a whole number of these steps above its least value.
     let coarse = |angle: f64, least: f64| ((angle - least) * 1e5).floor() / 1e5 + least;
     fields.set_named("country_code", location.as_ref().map_or("??", |at| at.country()));
     fields.set_named("latitude", location.as_ref().map_or(-90.0, |at| coarse(at.latitude(), -90.0)));
     fields.set_named("longitude", location.as_ref().map_or(-180.0, |at| coarse(at.longitude(), -180.0)));
-    let mut comments = include_str!("../../data/zone_comments.txt").lines().filter_map(|line| line.split_once(' '));
-    fields
-        .set_named("comments", comments.find(|(name, _)| Some(*name) == zone.iana_name()).map_or("", |found| found.1));
+    fields.set_named("comments", zone.iana_name().and_then(comment_on).unwrap_or_default());
     Ok(Some(fields))
 }
 
@@ -135,10 +139,11 @@ pub(crate) fn list_identifiers(engine: &mut Engine, groups: i64, country: Option
         let location = jiff::tz::TimeZone::get(name).ok().and_then(|zone| zone.location());
         match groups {
             ALL_WITH_OLD_NAMES => true,
+            _ if comment_on(name).is_none() => false,
             PER_COUNTRY => {
                 location.zip(country).is_some_and(|(at, code)| code.eq_ignore_ascii_case(at.country().as_bytes()))
             }
-            _ if location.is_none() && name != "UTC" => false,
+
             _ => GROUPS.iter().enumerate().any(|(bit, prefix)| groups >> bit & 1 == 1 && name.starts_with(prefix)),
         }
     };

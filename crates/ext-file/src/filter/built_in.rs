@@ -6,8 +6,8 @@ use super::{Filter, Flush, Verdict, base64, quoted_printable};
 use crate::including::warn;
 use crate::stream::Stream;
 
-pub(super) const NAMES: [&str; 6] =
-    ["string.rot13", "string.toupper", "string.tolower", "convert.*", "consumed", "dechunk"];
+pub(super) const NAMES: [&str; 7] =
+    ["convert.iconv.*", "string.rot13", "string.toupper", "string.tolower", "convert.*", "consumed", "dechunk"];
 pub(super) const INVALID: &str = "invalid byte sequence";
 
 /// A filter that needs nothing but its input. The error says what is wrong with that.
@@ -32,6 +32,13 @@ impl<C: Converter> Filter for Conversion<C> {
             return Ok(Verdict::Fail);
         }
         Ok(Verdict::Pass(if output.is_empty() { Vec::new() } else { vec![output.into()] }))
+    }
+}
+
+impl Converter for opline_ext_iconv::Converter {
+    fn convert(&mut self, input: &[u8], output: &mut Vec<u8>, flush: Flush) -> Result<(), &'static str> {
+        output.extend(self.convert(input, matches!(flush, Flush::Close)).map_err(|_| "invalid multibyte sequence")?);
+        Ok(())
     }
 }
 
@@ -115,6 +122,9 @@ pub(super) fn create(
         b"string.tolower" => boxed(name, EachByte(u8::to_ascii_lowercase)),
         b"consumed" => boxed(name, EachByte(|&byte| byte)),
         b"dechunk" => boxed(name, Dechunk::Size(None)),
+        lower if let Some(names) = lower.strip_prefix(b"convert.iconv.") => {
+            opline_ext_iconv::Converter::new(names).and_then(|converter| boxed(name, converter))
+        }
         _ if parameters.is_some_and(|parameters| parameters.as_array().is_none()) => {
             return warn(engine, text!["Stream filter (", name, "): invalid filter parameter"]).map(|()| None);
         }

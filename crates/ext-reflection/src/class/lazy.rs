@@ -8,13 +8,20 @@ use super::class_of;
 const SKIP_INITIALIZATION_ON_SERIALIZE: i64 = 8;
 const SKIP_DESTRUCTOR: i64 = 16;
 
-/// The class, which the first argument must be an instance of.
-fn class_with_instance(engine: &mut Engine, this: &Object, object: &Object) -> PhpResult<&'static Class> {
-    let class = class_of(engine, this)?;
+/// Checks the first argument.
+pub(crate) fn require_instance(
+    engine: &mut Engine,
+    class: &'static Class,
+    object: &Object,
+) -> PhpResult<&'static Class> {
     if !object.class().is_a(class) {
         return Err(engine.argument_type_mismatch(1, &String::from_utf8_lossy(&class.name), &object.into()));
     }
     Ok(class)
+}
+
+fn class_with_instance(engine: &mut Engine, this: &Object, object: &Object) -> PhpResult<&'static Class> {
+    class_of(engine, this).and_then(|class| require_instance(engine, class, object))
 }
 
 /// `number` is that of the initializer among the arguments; the options follow it.

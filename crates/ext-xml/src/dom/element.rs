@@ -179,7 +179,12 @@ pub(crate) fn set_attribute_ns(
 ) -> PhpResult<()> {
     require_not_empty(engine, name, 2)?;
     let element = node_of(engine, this)?;
-    match namespaced_name(uri, name) {
+    let name = if uri.is_none_or(|uri| uri.is_empty()) && !name.contains(&b':') {
+        plain_name(name)
+    } else {
+        namespaced_name(uri, name)
+    };
+    match name {
         Ok(name) if name.uri.as_deref() == Some(XMLNS_NAMESPACE) => {
             element.declare(Binding { prefix: name.prefix.and(Some(name.local)), uri: value.clone() })
         }

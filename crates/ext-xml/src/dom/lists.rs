@@ -22,6 +22,7 @@ pub(crate) const DOM_NODE_LIST_HANDLERS: Handlers = Handlers {
     }),
     has_dimension: Some(|engine, this, key, _| Ok(Some(keyed(engine, this, key)?.is_some()))),
     is_serializable: false,
+    is_cloneable: false,
     ..handlers::<List>()
 };
 pub(crate) const DOM_NAMED_NODE_MAP_HANDLERS: Handlers = DOM_NODE_LIST_HANDLERS;

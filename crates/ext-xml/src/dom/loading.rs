@@ -14,6 +14,7 @@ use crate::{require_not_empty, require_path};
 
 const NO_DECLARATION: i64 = 2;
 const NO_EMPTY_TAG: i64 = 4;
+const LONGEST_PATH: usize = 4096;
 const XINCLUDE_NAMESPACE: &[u8] = b"http://www.w3.org/2001/XInclude";
 
 fn replace_document(engine: &mut Engine, this: &Object, document: &Node) {
@@ -42,6 +43,9 @@ fn load_xml(engine: &mut Engine, this: &Object, source: &[u8], file: Option<Str>
 
 pub(crate) fn dom_document_load(engine: &mut Engine, this: &Object, path: &Str, options: i64) -> PhpResult<bool> {
     require_path(engine, path, 1)?;
+    if path.len() >= LONGEST_PATH {
+        return Ok(false);
+    }
     let uri = libxml::document_uri(engine, path);
     libxml::read_file(engine, path)?.map_or(Ok(false), |source| load_xml(engine, this, &source, Some(uri), options))
 }
@@ -139,8 +143,7 @@ pub(crate) fn validate_by_schema(
     let method = &arguments.frame().function().name;
     let (is_xsd, file) = (method.starts_with(b"schema"), Some(given).filter(|_| !method.ends_with(b"Source")));
     if file.is_some() { require_path(engine, given, 1) } else { require_not_empty(engine, given, 1) }?;
-    let source = file.map_or(Ok(Some(given.clone())), |file| libxml::read_file(engine, file))?;
-    match source.map(|source| Schema::parse(engine, is_xsd, &source, file)).transpose()?.flatten() {
+    match Schema::load(engine, is_xsd, given, file.is_some())? {
         Some(schema) => node_of(engine, this).and_then(|document| schema.check(engine, &document)),
         None => engine.function_warning(if is_xsd { "Invalid Schema" } else { "Invalid RelaxNG" }).map(|()| false),
     }
@@ -158,14 +161,15 @@ fn is_xinclude(node: &Node, local: &[u8]) -> bool {
 fn included(engine: &mut Engine, include: &Node, options: i64, depth: usize) -> PhpResult<Option<Vec<Node>>> {
     let attribute = |name: &[u8]| include.attribute(name).map(|attribute| attribute.text());
     let (href, base) = (attribute(b"href").unwrap_or_default(), base_uri(include).unwrap_or_default());
-    let path = libxml::resolve_path(&href, &base);
+    let (href, fragment) = href.split_at(memchr::memchr(b'#', &href).unwrap_or(href.len()));
+    let (href, path) = (Str::new(href), libxml::resolve_path(href, &base));
     let Some(source) = libxml::read_quietly(engine, &path)?.filter(|_| depth < 8) else { return Ok(None) };
     if attribute(b"parse").as_deref() == Some(b"text") {
         return Ok(Some(vec![include.create(Kind::Text, source)]));
     }
     let Some(document) = build::load(engine, &source, Some(path), options, Wording::Located)? else { return Ok(None) };
     expand_includes(engine, &document, options, depth + 1)?;
-    let pointer = attribute(b"xpointer");
+    let pointer = attribute(b"xpointer").or(fragment.get(1..).map(Str::new));
     let nodes = match pointer
         .as_deref()
         .map(|pointer| (pointer, pointer.strip_prefix(b"xpointer(").and_then(|rest| rest.strip_suffix(b")"))))

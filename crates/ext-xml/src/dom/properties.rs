@@ -74,7 +74,12 @@ fn describe(
         this.class().instance_properties.iter().filter(|property| is_virtual(property)).collect();
     virtuals.sort_by_key(|property| std::cmp::Reverse(property.class.ancestors.len()));
     for property in virtuals {
-        let value = read(engine, this, &property.name)?;
+        // Reading a deprecated property would say so.
+        let value = match &*property.name {
+            b"config" => Value::NULL,
+            b"actualEncoding" => read(engine, this, b"encoding")?,
+            name => read(engine, this, name)?,
+        };
         all.set(&property.name, if value.as_object().is_some() { "(object value omitted)".into() } else { value });
     }
     Ok(all)
@@ -241,12 +246,14 @@ impl Accessors for NodeAccessors {
     }
 
     fn write(engine: &mut Engine, this: &Object, name: &[u8], value: &Value) -> PhpResult<()> {
+        if engine.is_instance(this, "DOMNameSpaceNode")
+            || matches!(name, b"encoding" | b"version") && engine.is_instance(this, "DOMEntity")
+        {
+            return Err(engine.error(text!["Cannot modify readonly property ", this.class(), "::$", name]));
+        }
         let node = peek(engine, this).ok_or_else(|| Refusal::InvalidState.throw(engine))?;
         let (text, kind) = (value.as_string().cloned().unwrap_or_default(), node.kind());
         match name {
-            _ if matches!(kind, Kind::Entity | Kind::Namespace) => {
-                return Err(engine.error(text!["Cannot modify readonly property ", this.class(), "::$", name]));
-            }
             b"nodeValue" | b"value" if matches!(kind, Kind::Element | Kind::Attribute) => {
                 set_marked_text(engine, &node, &text)?
             }

@@ -126,7 +126,7 @@ fn append_member(engine: &mut Engine, view: &View, target: &Target) -> PhpResult
                 " such elements exist"
             ])?;
         }
-        Target::Appended if parent.is_none() => return Err(engine.error("Cannot create unnamed attribute")),
+        Target::Appended if parent.is_none() => return Err(engine.error("Cannot append to an attribute list")),
         _ => {}
     }
     Ok(parent.map(|parent| append_element(&parent, &name)))

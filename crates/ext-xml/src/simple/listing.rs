@@ -11,6 +11,9 @@ pub(super) fn label(node: &Node) -> Str {
 }
 
 fn shown_attributes(view: &View) -> Vec<Node> {
+    if view.is_listed {
+        return vec![view.node.node()];
+    }
     let owner = if matches!(view.selection, Selection::Elements(_)) { view.first() } else { Some(view.node.node()) };
     owner.iter().flat_map(Node::attributes).filter(|attribute| view.is_in_namespace(attribute)).collect()
 }
@@ -30,9 +33,12 @@ fn content(view: &View) -> Content {
     let only_child = first.first().filter(|child| child.next().is_none() && child.first().is_none());
     let has_siblings = first.previous().or(first.next()).is_some();
     let parent = match (&view.selection, &only_child) {
+        _ if first.is(Kind::Attribute) && view.is_listed => return Content::Children(Vec::new()),
         _ if first.is(Kind::Attribute) => return Content::Text(first.text()),
         (Selection::Children, _) => view.node.node(),
-        (Selection::Elements(_), Some(_)) if has_siblings => return Content::Namesakes(view.members().collect()),
+        (Selection::Elements(_), Some(only)) if has_siblings && (only.is_text() || view.members().nth(1).is_some()) => {
+            return Content::Namesakes(view.members().collect());
+        }
         (_, Some(text)) if text.is(Kind::Text) && !is_blank(&text.content()) => return Content::Text(text.content()),
         _ => first,
     };
@@ -63,7 +69,7 @@ pub(super) fn properties(engine: &mut Engine, this: &Object, is_debug: bool) -> 
     match content(&view) {
         Content::Text(text) => drop(all.push(text)),
         Content::Namesakes(nodes) => {
-            nodes.into_iter().try_for_each(|node| value_of(node).map(|value| drop(all.push(value))))?
+            nodes.into_iter().try_for_each(|node| value_of(node).map(|value| _ = all.push(value)))?
         }
         Content::Children(nodes) => {
             for node in nodes {

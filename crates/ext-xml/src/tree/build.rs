@@ -74,6 +74,7 @@ impl Builder {
             return Ok(false);
         }
         let mut parser = std::mem::take(&mut self.parser);
+        parser.adds_defaults = self.options & DEFAULT_ATTRIBUTES != 0;
         let outcome = self
             .early_problem
             .take()
@@ -172,15 +173,8 @@ impl Builder {
             attribute.edit().is_id = is_id;
             element.insert(&attribute, None);
         }
-        for rule in rules.flatten().into_iter().flatten() {
-            match (element.attribute(&rule.name), &rule.default) {
-                (Some(attribute), _) => attribute.edit().is_id |= rule.is_id,
-                (None, Some(value)) if self.options & DEFAULT_ATTRIBUTES != 0 => {
-                    drop(element.set_attribute(Name::plain(rule.name.clone()), value))
-                }
-                _ => {}
-            }
-        }
+        let ids = rules.flatten().into_iter().flatten().filter(|rule| rule.is_id);
+        ids.filter_map(|rule| element.attribute(&rule.name)).for_each(|attribute| attribute.edit().is_id = true);
         element.edit().is_written_empty = tag.is_empty;
         self.current = element;
     }
@@ -189,7 +183,8 @@ impl Builder {
         if let Some(system_id) = &doctype.system_id
             && self.options & (LOAD_DTD | DEFAULT_ATTRIBUTES | VALIDATE) != 0
             && self.options & NO_EXTERNAL == 0
-            && let Some(subset) = libxml::read_entity(engine, doctype.public_id.as_ref(), system_id, &self.top)?
+            && let Some(subset) =
+                libxml::read_entity(engine, doctype.public_id.as_ref(), system_id, &self.top, parser.line())?
             && let Err(message) = Rc::make_mut(&mut parser.declarations).add(without_declaration(&subset))
         {
             let problem = parser.problem(crate::parser::ERROR, 60, message);
@@ -218,7 +213,9 @@ impl Builder {
         let (entity, substitutes) =
             (parser.declarations.entity(&name).cloned().unwrap_or_default(), self.options & SUBSTITUTE_ENTITIES != 0);
         let replacement = match entity.system_id.filter(|_| substitutes && self.options & NO_EXTERNAL == 0) {
-            Some(system_id) => libxml::read_entity(engine, entity.public_id.as_ref(), &system_id, &self.top)?,
+            Some(system_id) => {
+                libxml::read_entity(engine, entity.public_id.as_ref(), &system_id, &self.top, parser.line())?
+            }
             None => entity.replacement,
         };
         let outer = self.current.clone();

@@ -51,7 +51,8 @@ pub(crate) fn parse(bytes: &[u8], options: i64) -> (Node, Vec<Problem>) {
         encoding: declared.map(Str::new),
         ..Default::default()
     };
-    let parsed = parse_html_with_options(&text.unwrap_or_else(|_| String::from_utf8_lossy(bytes)), &settings);
+    let parsed =
+        parse_html_with_options(&text.unwrap_or_else(|_| String::from_utf8_lossy(bytes)).replace('\0', ""), &settings);
     let diagnostics = match &parsed {
         Ok(parsed) => {
             adopt(parsed, &document);

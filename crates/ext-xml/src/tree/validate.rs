@@ -34,7 +34,7 @@ pub(crate) fn against_dtd(engine: &mut Engine, document: &Node, wording: Wording
     let details = doctype.details().clone();
     let external = details
         .system_id
-        .map(|id| libxml::read_entity(engine, details.public_id.as_ref(), &id, document))
+        .map(|id| libxml::read_entity(engine, details.public_id.as_ref(), &id, document, 0))
         .transpose()?;
     let source = text![doctype.content(), without_declaration(&external.flatten().unwrap_or_default())];
     match dtd::parse_dtd(&String::from_utf8_lossy(&source)) {
@@ -61,10 +61,21 @@ pub(crate) enum Schema {
 }
 
 impl Schema {
-    /// `None` after a problem has been reported.
-    pub fn parse(engine: &mut Engine, is_xsd: bool, source: &[u8], file: Option<&Str>) -> PhpResult<Option<Self>> {
-        let Some(tree) = super::build::load(engine, source, file.cloned(), 0, Wording::Excerpt)? else {
-            return Ok(None);
+    /// `given` is a path, or the schema itself. `None` after a problem has been reported.
+    pub fn load(engine: &mut Engine, is_xsd: bool, given: &Str, is_path: bool) -> PhpResult<Option<Self>> {
+        let file = is_path.then_some(given);
+        let Some(source) = file.map_or(Ok(Some(given.clone())), |file| libxml::read_file(engine, file))? else {
+            let complaint = if is_xsd {
+                text!["Failed to locate the main schema resource at '", given, "'."]
+            } else {
+                text!["xmlRelaxNGParse: could not load ", given]
+            };
+            return libxml::report_plain(engine, 1757, complaint).map(|()| None);
+        };
+        let Some(tree) = super::build::load(engine, &source, file.cloned(), 0, Wording::Excerpt)? else {
+            let name = file.cloned().unwrap_or_else(|| "in_memory_buffer".into());
+            return libxml::report_plain(engine, 3067, text!["Failed to parse the XML resource '", name, "'."])
+                .map(|()| None);
         };
         let source = String::from_utf8_lossy(&Writer::default().node(&tree)).into_owned();
         let options = xsd::XsdParseOptions {

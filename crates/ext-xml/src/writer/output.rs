@@ -240,6 +240,6 @@ impl Output {
 
     pub fn start_doctype(&mut self, name: &[u8], public_id: Option<&[u8]>, system_id: Option<&[u8]>) -> Option<()> {
         let heading = text![name, external_id(public_id, system_id, self.indents)?];
-        self.open.is_empty().then(|| self.start(Doctype, &heading))?
+        (self.open.is_empty() && !name.is_empty()).then(|| self.start(Doctype, &heading))?
     }
 }

@@ -31,7 +31,7 @@ impl Engine {
             }
         }
         let mut all = relatives.parent.map(|parent| parent.interfaces.to_vec()).unwrap_or_default();
-        if relatives.interfaces.is_empty() {
+        if relatives.interfaces.is_empty() || unit.extension().is_some() {
             all.reverse();
         }
         for (position, &interface) in relatives.interfaces.iter().enumerate() {
@@ -43,7 +43,11 @@ impl Engine {
                 title[0].make_ascii_uppercase();
                 text![title, " cannot implement previously implemented interface ", interface]
             } else {
-                all.extend((!has(&all, interface)).then_some(interface));
+                // A built-in class takes each interface together with those that it extends.
+                let extended = interface.interfaces.iter().rev().filter(|_| unit.extension().is_some());
+                for &taken in [&interface].into_iter().chain(extended) {
+                    all.extend((!has(&all, taken)).then_some(taken));
+                }
                 continue;
             };
             return Err(self.fatal_at(Level::COMPILE_ERROR, &complaint, &unit.path, declared.start_line));
