@@ -21,7 +21,9 @@ handle! {
 
 impl Drop for RawResource {
     fn drop(&mut self) {
-        state().resources.with(|resources| resources.remove(&self.id));
+        if self.id != 0 {
+            state().resources.with(|resources| resources.remove(&self.id));
+        }
     }
 }
 

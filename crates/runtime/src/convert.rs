@@ -179,8 +179,13 @@ impl Engine {
             View::Undefined | View::Null => Array::new(),
             View::Array(array) => array.clone(),
             View::Object(object) if !self.is_closure(object) => {
-                let mut array = Array::new();
-                for (key, value) in &self.properties_of(object, Purpose::ArrayCast)? {
+                let properties = self.properties_of(object, Purpose::ArrayCast)?;
+                let is_numeric = |key| matches!(key, Key::String(name) if matches!(Key::normalized(name), Key::Int(_)));
+                if !properties.iter().any(|(key, _)| is_numeric(key)) {
+                    return Ok(properties);
+                }
+                let mut array = Array::with_capacity(properties.len());
+                for (key, value) in &properties {
                     array.set(if let Key::String(name) = key { Key::normalized(name) } else { key }, value);
                 }
                 array

@@ -95,6 +95,7 @@ pub struct Engine {
     pub output: Output,
     pub(crate) settings: Settings,
     pub(crate) time_limit: TimeLimit,
+    pub(crate) missing_builtins: crate::builtin::MissingBuiltins,
     pub(crate) magic_guards: MagicGuards,
     /// The containers that a comparison is inside of.
     pub(crate) comparing: HashSet<usize>,
@@ -135,6 +136,7 @@ impl Engine {
             output: Output::default(),
             settings: Settings::default(),
             time_limit: TimeLimit::default(),
+            missing_builtins: Default::default(),
             magic_guards: MagicGuards::default(),
             comparing: HashSet::default(),
             // The standard streams come first.

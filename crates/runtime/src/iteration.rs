@@ -16,11 +16,9 @@ pub trait Iteration {
 /// A walk through the methods of `Iterator`.
 struct MethodIteration {
     object: Object,
-    /// In the order of [`METHODS`].
-    methods: [&'static Function; 5],
+    /// As `MagicMethods::iterator` lists them.
+    methods: &'static [&'static Function; 5],
 }
-
-const METHODS: [&str; 5] = ["rewind", "valid", "current", "key", "next"];
 
 impl MethodIteration {
     fn call(&self, engine: &mut Engine, method: usize) -> PhpResult<Value> {
@@ -64,8 +62,8 @@ impl Engine {
         {
             return Ok(Some(iteration));
         }
-        if self.is_instance(object, "IteratorAggregate") {
-            let inner = self.call_method_named(object, "getIterator", [])?;
+        if let Some(get_iterator) = class.magic.get_iterator {
+            let inner = self.call_method(object, get_iterator, [])?;
             let inner = inner.as_object().filter(|inner| !inner.is(object));
             let iteration =
                 inner.map(|inner| self.descend(|engine| engine.iterate(inner, by_reference))).transpose()?;
@@ -75,13 +73,11 @@ impl Engine {
                 None => Err(self.throw("Exception", text!["Objects returned by ", class, complaint])),
             };
         }
-        if !self.is_instance(object, "Iterator") {
-            return Ok(None);
-        }
+        let Some(methods) = &class.magic.iterator else { return Ok(None) };
         if by_reference {
             return Err(self.error("An iterator cannot be used with foreach by reference"));
         }
-        let methods = METHODS.map(|name| class.methods[name.as_bytes()]);
+
         Ok(Some(Box::new(MethodIteration { object: object.clone(), methods })))
     }
 

@@ -9,7 +9,7 @@ use super::places::{Shape, shape};
 use crate::compiler::Compiler;
 use crate::emitter::Value;
 use crate::fold;
-use crate::names::special_constant;
+use crate::names::{last_segment, special_constant};
 use crate::report::Code;
 
 /// The operation of a binary or compound-assignment token. `>` and `>=` need their operands swapped.
@@ -50,6 +50,12 @@ pub(crate) fn unary_operator(token: T) -> Option<UnaryOp> {
         T::ObjectCast => UnaryOp::ToObject,
         _ => return None,
     })
+}
+
+/// A guess, which only messages depend on.
+fn is_built_in_constant(node: Node<'_>) -> bool {
+    let name = last_segment(node.unparenthesized().text());
+    matches!(name, b"INF" | b"NAN" | [b'E' | b'M', b'_', ..]) || name.starts_with(b"PHP_")
 }
 
 /// The truth of an operand that settles `&&` or `||` at once.
@@ -160,7 +166,7 @@ impl<'a> Compiler<'a> {
             Value::Operand(Operand::Cv(_)) => 3,
             Value::Operand(_) => match node.map(|node| node.unparenthesized().expression()) {
                 // PHP knows a built-in constant while it compiles.
-                Some(E::Name) => 0,
+                Some(E::Name) if node.is_some_and(is_built_in_constant) => 0,
                 Some(E::Prefix { operator, operand }) if operator.token_kind() == T::At => {
                     self.rank(value, Some(operand))
                 }

@@ -55,6 +55,29 @@ pub struct BuiltinName {
     pub extension: &'static str,
 }
 
+/// Names that no extension has. Programs ask for these again and again, as with `instanceof` a class that is not loaded.
+#[derive(Default)]
+pub(crate) struct MissingBuiltins([foldhash::HashSet<Box<[u8]>>; 3]);
+
+impl MissingBuiltins {
+    const MOST_NAMES: usize = 1024;
+    const LONGEST_NAME: usize = 256;
+
+    fn contains(&self, kind: BuiltinKind, name: &[u8]) -> bool {
+        self.0[kind as usize].contains(name)
+    }
+
+    fn insert(&mut self, kind: BuiltinKind, name: &[u8]) {
+        let names = &mut self.0[kind as usize];
+        if names.len() == Self::MOST_NAMES {
+            names.clear();
+        }
+        if name.len() <= Self::LONGEST_NAME {
+            names.insert(name.into());
+        }
+    }
+}
+
 impl Extension {
     pub const fn new(name: &'static str, builtins: Builtins) -> Self {
         Self { name, builtins, settings: &[], superglobal: None, fetch_script: None, shut_down: None }
@@ -93,10 +116,16 @@ impl Engine {
 
     /// Decodes a declaration. What is in its own slot comes with it.
     fn load_builtin(&mut self, kind: BuiltinKind, key: &[u8]) -> Option<(&'static Unit, Native)> {
-        let (extension, declaration) = self
-            .extensions
-            .iter()
-            .find_map(|extension| Some((extension, Catalog(extension.builtins.catalog).find(kind, key)?)))?;
+        if self.missing_builtins.contains(kind, key) {
+            return None;
+        }
+        let mut extensions = self.extensions.iter();
+        let found =
+            extensions.find_map(|extension| Some((extension, Catalog(extension.builtins.catalog).find(kind, key)?)));
+        let Some((extension, declaration)) = found else {
+            self.missing_builtins.insert(kind, key);
+            return None;
+        };
         let outline: Outline = declaration.decode().expect("the catalog is fresh: run `cargo xtask stubs`");
         let native = extension.builtins.native;
         let body = |id| if let Native::Function(body) = native(declaration.slot + id) { Some(body) } else { None };

@@ -136,19 +136,8 @@ impl Engine {
         Ok(copy)
     }
 
-    /// A copy on which `__clone` has run. That of a proxy is a proxy of a copy.
-    fn copy_object(&mut self, source: &Object) -> PhpResult<Object> {
+    fn copy_slot_by_slot(&mut self, source: &Object) -> PhpResult<Object> {
         let class = source.class();
-        if source.is_lazy() {
-            let instance = self.initialize_lazy(source)?;
-            if !instance.is(source) {
-                let proxy = self.allocate_object(class)?;
-                proxy.set_needs_destructor(false);
-                let copy = self.copy_object(&instance)?;
-                self.become_proxy(&proxy, copy);
-                return Ok(proxy);
-            }
-        }
         let copy = match class.handlers.duplicate {
             Some(duplicate) => duplicate(self, source)?,
             None => self.create_object(class)?,
@@ -162,6 +151,30 @@ impl Engine {
             }
             copy.replace_slot(slot, value);
         }
+        Ok(copy)
+    }
+
+    /// A copy on which `__clone` has run. That of a proxy is a proxy of a copy.
+    fn copy_object(&mut self, source: &Object) -> PhpResult<Object> {
+        let class = source.class();
+        if source.is_lazy() {
+            let instance = self.initialize_lazy(source)?;
+            if !instance.is(source) {
+                let proxy = self.allocate_object(class)?;
+                proxy.set_needs_destructor(false);
+                let copy = self.copy_object(&instance)?;
+                self.become_proxy(&proxy, copy);
+                return Ok(proxy);
+            }
+        }
+        // SAFETY: the slots are contiguous, and nothing runs while they are borrowed.
+        let slots = || unsafe { std::slice::from_raw_parts(source.cell(0), source.slot_count() as usize) };
+        let is_plain = class.handlers.duplicate.is_none() && class.handlers.create.is_none() && source.slot_count() > 0;
+        let copy = if is_plain && !slots().iter().any(Value::is_reference) {
+            Object::new(source.class_pointer(), slots(), class.magic.destruct.is_some())
+        } else {
+            self.copy_slot_by_slot(source)?
+        };
         if let Some(dynamic) = source.dynamic_properties(self).cloned() {
             *copy.dynamic_properties_mut(self) = dynamic;
         }

@@ -78,6 +78,10 @@ pub struct MagicMethods {
     pub to_string: Option<&'static Function>,
     /// `offsetGet`, `offsetSet`, `offsetExists` and `offsetUnset`, if the class implements `ArrayAccess`.
     pub array_access: Option<[&'static Function; 4]>,
+    /// `getIterator`, if the class implements `IteratorAggregate`.
+    pub get_iterator: Option<&'static Function>,
+    /// `rewind`, `valid`, `current`, `key` and `next`, if the class implements `Iterator`.
+    pub iterator: Option<[&'static Function; 5]>,
 }
 
 impl Class {

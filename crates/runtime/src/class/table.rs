@@ -84,6 +84,9 @@ impl Engine {
 
     /// What `self`, `parent` or `static` means in the running code; `None` for any other name.
     pub fn relative_class(&mut self, name: &[u8]) -> Option<PhpResult<&'static Class>> {
+        if name.len() > "static".len() {
+            return None;
+        }
         with_lowercase(name, |lower| match lower {
             b"self" => Some(self.self_class(self.scope())),
             b"parent" => Some(self.parent_class(self.scope())),

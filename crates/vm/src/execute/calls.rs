@@ -208,6 +208,15 @@ impl Executor<'_> {
         let takes_references =
             call.function.is_some_and(|function| function.traits.contains(CallTraits::TAKES_REFERENCES));
         let subject = self.read(source)?;
+        let is_plain_list = |array: &Array| {
+            array.next_index() == array.len() as i64
+                && array.as_list().is_some_and(|list| !list.iter().any(Value::is_reference))
+        };
+        if !call.has_spread && !takes_references && subject.as_array().is_some_and(is_plain_list) {
+            // SAFETY: the window has this cell, which is not yet in use.
+            unsafe { call.spread_cell().write(subject) };
+            return Ok(());
+        }
         let is_array = subject.as_array().is_some();
         self.gather(&call, |executor, spread| {
             let (frame, code, index) = (executor.frame, executor.code, executor.index);
@@ -322,6 +331,9 @@ impl Executor<'_> {
         {
             return Ok(window);
         }
+        if call.has_spread && call.function.is_some() && !is_ignored && self.spread_in_place(call, bytes) {
+            return Ok(window);
+        }
         let mut arguments = Spread {
             positional: (0..call.positional).map(|index| window.cell(index).read()).collect(),
             named: Array::new(),
@@ -355,6 +367,18 @@ impl Executor<'_> {
             (*callee.ensure_extra()).named = arguments.named;
         }
         Ok(callee)
+    }
+
+    /// Puts a list of unpacked arguments after the others, if the stack has room for them and `bytes` more.
+    unsafe fn spread_in_place(&mut self, call: &Pending, bytes: usize) -> bool {
+        let fits = |list: &[Value]| self.engine.stack.has_room(call.frame.address(), bytes + size_of_val(list));
+        if !(*call.spread_cell()).as_array().and_then(Array::as_list).is_some_and(fits) {
+            return false;
+        }
+        let spread = call.spread_cell().read().into_array().unwrap_or_default();
+        spread.values().zip(call.positional..).for_each(|(value, index)| call.frame.cell(index).write(value.clone()));
+        (*call.frame.header()).argument_count = call.positional + spread.len() as u32;
+        true
     }
 
     unsafe fn check_call(&mut self, call: &Pending) -> PhpResult<()> {

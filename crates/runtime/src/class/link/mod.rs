@@ -19,7 +19,7 @@ use obligations::Obligation;
 use opline_bytecode::ClassDecl;
 
 use super::{MagicMethods, Members};
-use crate::{Class, ClassKind, Engine, Level, Modifiers, PhpResult, Str, Thrown, Unit, text};
+use crate::{Class, ClassKind, Engine, Function, Level, Modifiers, PhpResult, Str, Thrown, Unit, text};
 
 /// What a class's declaration names, loaded.
 #[derive(Default)]
@@ -100,15 +100,17 @@ impl Linker<'_> {
                 _ => continue,
             } = Some(method);
         }
-        if self.implements("ArrayAccess") {
-            let method = |name: &str| self.members.methods.get(name.as_bytes()).copied();
-            if let [Some(get), Some(set), Some(exists), Some(unset)] =
-                ["offsetget", "offsetset", "offsetexists", "offsetunset"].map(method)
-            {
-                magic.array_access = Some([get, set, exists, unset]);
-            }
-        }
+        magic.array_access = self.methods_of("ArrayAccess", ["offsetget", "offsetset", "offsetexists", "offsetunset"]);
+        magic.iterator = self.methods_of("Iterator", ["rewind", "valid", "current", "key", "next"]);
+        magic.get_iterator = self.methods_of("IteratorAggregate", ["getiterator"]).map(|[method]| method);
         magic
+    }
+
+    fn methods_of<const N: usize>(&self, interface: &str, names: [&str; N]) -> Option<[&'static Function; N]> {
+        let methods = self
+            .implements(interface)
+            .then(|| names.iter().filter_map(|name| self.members.methods.get(name.as_bytes())))?;
+        methods.copied().collect::<Vec<_>>().try_into().ok()
     }
 
     /// Whether the class implements this built-in interface.
