@@ -102,7 +102,7 @@ fn differences(php: &Path, name: &str, library: Option<&'static Encoding>) -> Re
                 drop(read.insert(number(code)?, text.split(',').map(number).collect::<Result<Text>>()?))
             }
             ["write", code, text] => {
-                drop(written.insert(text.split(',').map(number).collect::<Result<Text>>()?, number(code)?))
+                _ = written.insert(text.split(',').map(number).collect::<Result<Text>>()?, number(code)?)
             }
             _ => record.push_str(line),
         }

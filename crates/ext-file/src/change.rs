@@ -233,7 +233,7 @@ pub(crate) fn umask(mask: Option<i64>) -> u32 {
     earlier.bits() as _
 }
 
-pub(crate) fn sys_get_temp_dir(engine: &mut Engine) -> Str {
+pub fn sys_get_temp_dir(engine: &mut Engine) -> Str {
     let chosen = [engine.setting("sys_temp_dir"), variable(engine, b"TMPDIR")];
     let folder = chosen.into_iter().flatten().find(|folder| !folder.is_empty()).unwrap_or_else(|| "/tmp".into());
     Str::new(folder.strip_suffix(b"/").unwrap_or(&folder))

@@ -182,6 +182,9 @@ fn native(slot: u32) -> Native {
         299 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::wrapper::stream_wrapper_unregister(engine, required(&cells[0]))?.into()) }),
         300 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::wrapper::stream_wrapper_restore(engine, required(&cells[0]))?.into()) }),
         301 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); Ok(crate::wrapper::stream_wrapper_register(engine, required(&cells[0]), required(&cells[1]), required(&cells[2]))?.into()) }),
+        302 => Native::Function(|engine, arguments| { let cells = arguments.parameters(); let resource_2 = engine.optional_resource_argument(&cells[2], 3)?; Ok(OrFalse(crate::wrapper::http::get_headers(engine, required(&cells[0]), required(&cells[1]), resource_2)?).into()) }),
+        303 => Native::Function(|engine, arguments| { Ok(crate::wrapper::http::http_get_last_response_headers(engine).into()) }),
+        304 => Native::Function(|engine, arguments| { Ok(crate::wrapper::http::http_clear_last_response_headers(engine).into()) }),
         _ => Native::None,
     }
 }

@@ -84,14 +84,9 @@ pub(crate) fn fetch_script(engine: &mut Engine, request: ScriptRequest<'_>) -> P
     let searches_urls = |engine: &Engine| {
         has_url(&engine.location().0) || engine.changed_setting("include_path").is_some_and(|path| has_url(&path))
     };
-    let is_url = scheme_of(request.name).is_some();
+    let may_be_url = scheme_of(request.name).is_some() || is_searched(request.name) && searches_urls(engine);
     let is_confined = engine.changed_setting(crate::confinement::SETTING).is_some();
-    if !is_url
-        && !is_confined
-        && !(is_searched(request.name) && searches_urls(engine))
-        && wrapper::are_files_plain(engine)
-        || request.name.contains(&0)
-    {
+    if !may_be_url && !is_confined && wrapper::are_files_plain(engine) || request.name.contains(&0) {
         return Ok(None);
     }
     let outer = engine.state::<Including>().keyword.replace(request.keyword);

@@ -18,6 +18,7 @@ mod generated;
 mod glob;
 mod including;
 mod path;
+pub mod plugin;
 mod process;
 mod socket;
 mod status;
@@ -25,6 +26,7 @@ mod stream;
 mod whole;
 mod wrapper;
 
+pub use change::sys_get_temp_dir;
 pub use environment::{variable, variables};
 pub use filesystem::{describe, refuse_null_bytes};
 use opline_runtime::Setting;
@@ -33,7 +35,7 @@ pub use process::shell::{escapeshellcmd, shell_command};
 pub use stream::control::{fflush, flock, fseek, fstat, ftell, ftruncate, rewind, stream_isatty};
 pub use stream::open::{fclose, open};
 pub use stream::select::descriptor_of;
-pub use stream::transfer::{feof, fgets, fread, fwrite, stream_get_contents};
+pub use stream::transfer::{feof, fgetc, fgets, fpassthru, fread, fwrite, stream_get_contents};
 pub use whole::read_file;
 
 const SETTINGS: &[Setting] = &[

@@ -18,7 +18,7 @@ pub(crate) const FILE: i64 = 0o100_000;
 pub(crate) const LINK: i64 = 0o120_000;
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Status {
+pub struct Status {
     pub device: i64,
     pub inode: i64,
     pub mode: i64,

@@ -30,3 +30,6 @@ const STREAM_META_OWNER_NAME = 2;
 const STREAM_META_GROUP = 5;
 const STREAM_META_GROUP_NAME = 4;
 const STREAM_META_ACCESS = 6;
+function get_headers(string $url, bool $associative = false, $context = null): array|false {}
+function http_get_last_response_headers(): ?array {}
+function http_clear_last_response_headers(): void {}

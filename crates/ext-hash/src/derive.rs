@@ -6,7 +6,7 @@ use crate::algorithm::Algorithm;
 use crate::running::{Running, present};
 
 #[allow(clippy::too_many_arguments, reason = "PHP's signature")]
-pub(crate) fn hash_pbkdf2(
+pub fn hash_pbkdf2(
     engine: &mut Engine,
     name: &[u8],
     password: &[u8],

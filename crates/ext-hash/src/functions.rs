@@ -11,7 +11,7 @@ fn start(engine: &mut Engine, name: &[u8], options: &Array) -> PhpResult<Running
     Ok(Running::new(algorithm, algorithm.start_with(engine, options)?))
 }
 
-pub(crate) fn hash(engine: &mut Engine, name: &[u8], data: &[u8], binary: bool, options: &Array) -> PhpResult<Str> {
+pub fn hash(engine: &mut Engine, name: &[u8], data: &[u8], binary: bool, options: &Array) -> PhpResult<Str> {
     Ok(present(&start(engine, name, options)?.digest(&[data]), binary))
 }
 

@@ -15,6 +15,8 @@ mod murmur;
 mod password;
 mod running;
 
+pub use derive::hash_pbkdf2;
+pub use functions::hash;
 use opline_runtime::builtin::Extension;
 
 pub static EXTENSION: Extension = Extension::new("hash", generated::BUILTINS);

@@ -82,3 +82,9 @@ pub(crate) fn parse_time(text: &[u8], format: &[u8]) -> Option<(libc::tm, Vec<u8
         (!rest.is_null()).then(|| (fields, CStr::from_ptr(rest).to_bytes().to_vec()))
     }
 }
+
+/// `item` must be one whose value is text.
+pub(crate) fn locale_item(item: libc::nl_item) -> Vec<u8> {
+    // SAFETY: the result is a C string that lasts, since the process's locale never changes.
+    unsafe { CStr::from_ptr(libc::nl_langinfo(item)) }.to_bytes().to_vec()
+}

@@ -12,6 +12,7 @@ mod highlight;
 mod image;
 mod info;
 pub mod ini;
+mod language;
 mod mail;
 mod meta_tags;
 mod network;

@@ -51,6 +51,7 @@ impl Engine {
         let interrupts = heap::take_interrupts();
         self.finish_paused_frees()?;
         self.enforce_time_limit()?;
+        self.extensions.iter().filter_map(|extension| extension.at_interrupt).try_for_each(|react| react(self))?;
         if interrupts.contains(Interrupts::COLLECT) && heap::root_count() >= self.collector.threshold {
             self.collect_cycles()?;
         }

@@ -16,7 +16,7 @@ use crate::stream::handle::{Slot, close_with_engine, slot_of};
 use crate::stream::{Stream, with_stream};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Side {
+pub enum Side {
     Read,
     Write,
 }
@@ -29,21 +29,21 @@ impl Side {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Flush {
+pub enum Flush {
     No,
     Now,
     /// Nothing more will come.
     Close,
 }
 
-pub(crate) enum Verdict {
+pub enum Verdict {
     Pass(Vec<Str>),
     /// It needs more input first.
     Hold,
     Fail,
 }
 
-pub(crate) trait Filter {
+pub trait Filter {
     /// `consumed` starts as the input's length, and is what `fwrite` returns.
     fn run(
         &mut self,
@@ -59,12 +59,12 @@ pub(crate) trait Filter {
     }
 }
 
-pub(crate) struct Link {
+pub struct Link {
     id: usize,
     pub filter: Box<dyn Filter>,
 }
 
-pub(crate) type Chain = Vec<Link>;
+pub type Chain = Vec<Link>;
 
 #[derive(Default)]
 struct LastId(usize);
@@ -130,7 +130,13 @@ fn create(engine: &mut Engine, name: &Str, parameters: Option<&Value>) -> PhpRes
             None if built_in::NAMES.iter().any(|known| known.as_bytes() == pattern) => {
                 built_in::create(engine, name, parameters)?
             }
-            None => continue,
+            None => match crate::plugin::all(engine)
+                .flat_map(|plugin| plugin.filters)
+                .find(|(known, _)| known.as_bytes() == pattern)
+            {
+                Some((_, new)) => new(engine, name, parameters)?,
+                None => continue,
+            },
         };
         if filter.is_none() {
             warn(engine, text!["Unable to create or locate filter \"", name, "\""])?;
@@ -247,5 +253,6 @@ pub(crate) fn stream_filter_remove(engine: &mut Engine, filter: &Resource) -> Ph
 }
 
 pub(crate) fn stream_get_filters(engine: &mut Engine) -> Array {
-    built_in::NAMES.into_iter().map(Str::from).chain(user::names(engine)).collect()
+    let added = crate::plugin::all(engine).flat_map(|plugin| plugin.filters).map(|(name, _)| *name);
+    added.chain(built_in::NAMES).map(Str::from).chain(user::names(engine)).collect()
 }

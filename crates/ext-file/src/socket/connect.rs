@@ -28,6 +28,9 @@ const TRANSPORTS: [(&str, &str, Type, bool); 4] = [
     ("udg", "udg_socket", Type::DGRAM, true),
 ];
 
+/// TCP, encrypted as soon as a client has connected.
+const SECURE_TRANSPORTS: [&str; 2] = ["ssl", "tls"];
+
 #[derive(Clone, Copy)]
 enum Role {
     Client { timeout: Option<Duration>, waits: bool },
@@ -83,6 +86,9 @@ fn prepare(engine: &Engine, context: &Resource, target: &SockAddr, kind: Type, r
 fn establish(engine: &mut Engine, url: &[u8], context: &Resource, role: Role) -> io::Result<Resource> {
     let (scheme, place) =
         scheme_of(url).and_then(|scheme| Some((scheme, url.get(scheme.len() + 3..)?))).unwrap_or((b"tcp", url));
+    let is_secure =
+        matches!(role, Role::Client { .. }) && SECURE_TRANSPORTS.iter().any(|secure| secure.as_bytes() == scheme);
+    let scheme = if is_secure { b"tcp" } else { scheme };
     let Some((_, name, kind, is_path)) = TRANSPORTS.into_iter().find(|transport| transport.0.as_bytes() == scheme)
     else {
         let hint = "did you forget to enable it when you configured PHP?";
@@ -98,7 +104,23 @@ fn establish(engine: &mut Engine, url: &[u8], context: &Resource, role: Role) ->
     }
     let mut stream = stream_of(engine, socket?, name);
     (stream.uri, stream.context) = (Some(url.into()), Some(context.clone()));
+    is_secure.then(|| super::encrypt(engine, &mut stream)).transpose()?;
     Ok(stream.into_resource(engine))
+}
+
+/// For a wrapper. The time limit is also that of each read.
+pub(crate) fn client(
+    engine: &mut Engine,
+    url: &[u8],
+    context: &Resource,
+    seconds: Option<f64>,
+) -> io::Result<Resource> {
+    engine.flush_output();
+    let stream = establish(engine, url, context, Role::Client { timeout: timeout_of(engine, seconds), waits: true })?;
+    let limit =
+        seconds.map(|seconds| crate::stream::control::stream_set_timeout(engine, &stream, 0, (seconds * 1e6) as i64));
+    limit.transpose().map_err(|_| ErrorKind::InvalidInput)?;
+    Ok(stream)
 }
 
 /// `shown` is how a warning names the address.
@@ -209,5 +231,5 @@ pub(crate) fn stream_socket_pair(
 }
 
 pub(crate) fn stream_get_transports() -> Array {
-    TRANSPORTS.into_iter().map(|transport| transport.0).collect()
+    TRANSPORTS.into_iter().map(|transport| transport.0).chain(SECURE_TRANSPORTS).collect()
 }

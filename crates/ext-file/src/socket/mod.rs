@@ -213,13 +213,36 @@ pub(crate) fn stream_socket_shutdown(engine: &mut Engine, stream: &Resource, mod
     Ok(with_connection(engine, stream, |connection| connection.socket.shutdown(how).is_ok())? == Some(true))
 }
 
+/// Makes a connected TCP stream a TLS client.
+fn encrypt(engine: &Engine, stream: &mut Stream) -> io::Result<()> {
+    let encrypt = crate::plugin::all(engine).find_map(|plugin| plugin.encrypt);
+    let connection =
+        (&*stream.device as &dyn Any).downcast_ref::<Connection>().filter(|connection| connection.kind == "tcp_socket");
+    let (Some(encrypt), Some(connection), Some(url), Some(context)) =
+        (encrypt, connection, &stream.uri, &stream.context)
+    else {
+        return Err(io::Error::other("This stream does not support SSL/crypto"));
+    };
+    let (socket, url) = (connection.socket.try_clone()?, String::from_utf8_lossy(url));
+    let host = url.split("://").last().and_then(|place| place.rsplit_once(':')).unwrap_or_default().0;
+    socket.set_nonblocking(false)?;
+    socket.set_read_timeout(connection.timeout.filter(|timeout| !timeout.is_zero()))?;
+    stream.device = encrypt(engine, socket.into(), host.trim_matches(['[', ']']), context)?;
+    Ok(())
+}
+
+/// Only a client can turn encryption on, and nothing can turn it off.
 pub(crate) fn stream_socket_enable_crypto(
     engine: &mut Engine,
     stream: &Resource,
-    _enable: bool,
-    _method: Option<i64>,
+    enable: bool,
+    method: Option<i64>,
     _session: Option<&Resource>,
 ) -> PhpResult<bool> {
-    with_connection(engine, stream, |_| ())?;
-    engine.function_warning("This stream does not support SSL/crypto").map(|()| false)
+    let result =
+        with_stream(engine, stream, |engine, stream| match enable && method.is_none_or(|method| method & 1 != 0) {
+            true => Ok(encrypt(engine, stream)),
+            false => Ok(Err(io::Error::other("Only starting TLS as a client is supported"))),
+        })?;
+    Ok(report(engine, b"", result)?.is_some())
 }

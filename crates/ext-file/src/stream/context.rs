@@ -100,7 +100,7 @@ pub(crate) fn stream_context_get_options(engine: &mut Engine, context: &Resource
     Ok(context.contents::<Options>(engine).map(|options| options.by_wrapper.clone()).unwrap_or_default())
 }
 
-pub(crate) fn option(engine: &Engine, context: &Resource, wrapper: &str, name: &str) -> Option<Value> {
+pub fn option(engine: &Engine, context: &Resource, wrapper: &str, name: &str) -> Option<Value> {
     context.contents::<Options>(engine)?.by_wrapper.get_named(wrapper)?.as_array()?.get_named(name).cloned()
 }
 

@@ -125,6 +125,7 @@ pub(crate) fn stream_get_meta_data(engine: &mut Engine, stream: &Resource) -> Ph
     with_stream(engine, stream, |engine, stream| {
         let has_ended = if stream.descriptor().is_some() { stream.has_ended } else { stream.is_at_end(engine)? };
         let mut facts = stream.device.describe(engine, has_ended)?;
+        stream.wrapper_data.iter().for_each(|data| facts.set_named("wrapper_data", data));
         stream.wrapper.into_iter().for_each(|wrapper| facts.set_named("wrapper_type", wrapper));
         facts.set_named("stream_type", stream.device.kind());
         facts.set_named("mode", stream.mode.clone());

@@ -15,7 +15,7 @@ use crate::status::{FILE, Status};
 
 pub(crate) const LOCK_WITHOUT_BLOCKING: i64 = 4;
 
-pub(crate) enum Failure {
+pub enum Failure {
     /// The device does not do this.
     Unsupported,
     /// It did not work, and there is no more to say.
@@ -42,10 +42,10 @@ impl From<Thrown> for Failure {
     }
 }
 
-pub(crate) type Outcome<T> = Result<T, Failure>;
+pub type Outcome<T> = Result<T, Failure>;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Tuning {
+pub enum Tuning {
     Blocking(bool),
     ReadBuffer(i64),
     WriteBuffer(i64),
@@ -53,7 +53,7 @@ pub(crate) enum Tuning {
 }
 
 /// Each operation gets the engine, so that a device may run PHP code.
-pub(crate) trait Device: Any {
+pub trait Device: Any {
     /// PHP's `stream_type`.
     fn kind(&self) -> &'static str;
 
@@ -90,6 +90,7 @@ pub(crate) trait Device: Any {
         Ok(false)
     }
 
+    /// Whether it gives all that is asked at once, and is never read ahead.
     fn is_memory(&self) -> bool {
         false
     }
@@ -165,7 +166,7 @@ pub(crate) trait Device: Any {
     }
 }
 
-pub(crate) fn usual_facts(has_timed_out: bool, blocks: bool, has_ended: bool) -> Array {
+pub fn usual_facts(has_timed_out: bool, blocks: bool, has_ended: bool) -> Array {
     let mut facts = Array::new();
     facts.set_named("timed_out", has_timed_out);
     facts.set_named("blocked", blocks);

@@ -59,7 +59,7 @@ pub(crate) fn slot_of(engine: &Engine, resource: &Resource) -> Option<Rc<Slot>> 
 }
 
 /// Has the stream closed properly, however it ends.
-pub(crate) fn close_with_engine(engine: &mut Engine, resource: &Resource) -> PhpResult<()> {
+pub fn close_with_engine(engine: &mut Engine, resource: &Resource) -> PhpResult<()> {
     let class = engine.builtin_class("StreamBucket")?;
     if let Some(slot) = slot_of(engine, resource).filter(|slot| slot.closer.replace(Some(class)).is_none()) {
         let unclosed = &mut engine.state::<Unclosed>().0;

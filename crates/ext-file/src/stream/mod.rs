@@ -25,10 +25,11 @@ use crate::status::{FILE, Status};
 
 pub(crate) const CHUNK: usize = 8192;
 
-pub(crate) struct Stream {
+pub struct Stream {
     pub device: Box<dyn Device>,
     /// PHP's `wrapper_type`.
     pub wrapper: Option<&'static str>,
+    pub wrapper_data: Option<opline_runtime::Array>,
     pub uri: Option<Str>,
     pub mode: Str,
     pub context: Option<Resource>,
@@ -70,6 +71,7 @@ impl Stream {
             reads_ahead: !device.is_memory(),
             device,
             wrapper: None,
+            wrapper_data: None,
             uri: None,
             mode: mode.into(),
             context: None,

@@ -9,7 +9,7 @@ use crate::filesystem::refuse_null_bytes;
 use crate::wrapper::{self, Opened, Request, USE_INCLUDE_PATH, plain};
 
 /// The inner error is the reason for a warning.
-pub(crate) fn try_open(engine: &mut Engine, request: Request<'_>) -> Opened {
+pub fn try_open(engine: &mut Engine, request: Request<'_>) -> Opened {
     if request.url.is_empty() {
         return Err(engine.value_error("Path must not be empty"));
     }

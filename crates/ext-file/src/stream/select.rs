@@ -94,6 +94,9 @@ pub(crate) fn stream_select(
     Ok(Some(total))
 }
 
-pub fn descriptor_of(engine: &mut Engine, stream: &opline_runtime::Resource) -> PhpResult<Option<i32>> {
-    with_stream(engine, stream, |_, stream| Ok(stream.descriptor().map(|file| file.as_raw_fd())))
+/// The error is the type of a stream that has none.
+pub fn descriptor_of(engine: &mut Engine, stream: &opline_runtime::Resource) -> PhpResult<Result<i32, &'static str>> {
+    with_stream(engine, stream, |_, stream| {
+        Ok(stream.descriptor().map(|file| file.as_raw_fd()).ok_or(stream.device.kind()))
+    })
 }

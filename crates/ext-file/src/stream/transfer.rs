@@ -26,7 +26,7 @@ pub fn fread(engine: &mut Engine, stream: &Resource, length: i64) -> PhpResult<O
     })
 }
 
-pub(crate) fn fgetc(engine: &mut Engine, stream: &Resource) -> PhpResult<Option<Str>> {
+pub fn fgetc(engine: &mut Engine, stream: &Resource) -> PhpResult<Option<Str>> {
     Ok(fread(engine, stream, 1)?.filter(|byte| !byte.is_empty()))
 }
 
@@ -67,7 +67,7 @@ pub fn fwrite(engine: &mut Engine, stream: &Resource, data: &[u8], length: Optio
 }
 
 /// Minus one if reading failed at once.
-pub(crate) fn fpassthru(engine: &mut Engine, stream: &Resource) -> PhpResult<i64> {
+pub fn fpassthru(engine: &mut Engine, stream: &Resource) -> PhpResult<i64> {
     let mut total = 0;
     loop {
         match fread(engine, stream, BLOCK as i64)? {

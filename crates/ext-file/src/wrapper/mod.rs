@@ -1,6 +1,7 @@
 //! Wrappers: what a URL's scheme leads to. A path without one is a plain file, unless a program has replaced `file`.
 
 mod data;
+pub(crate) mod http;
 mod php;
 pub(crate) mod plain;
 mod user;
@@ -17,7 +18,7 @@ pub(crate) const USE_INCLUDE_PATH: i64 = 1;
 pub(crate) const FOR_INCLUDE: i64 = 128;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Request<'a> {
+pub struct Request<'a> {
     pub url: &'a [u8],
     pub mode: &'a [u8],
     /// PHP's `STREAM_*` flags.
@@ -26,9 +27,9 @@ pub(crate) struct Request<'a> {
 }
 
 /// The inner error is the reason for a warning.
-pub(crate) type Opened = PhpResult<Result<Resource, Vec<u8>>>;
+pub type Opened = PhpResult<Result<Resource, Vec<u8>>>;
 
-pub(crate) enum Change<'a> {
+pub enum Change<'a> {
     Unlink,
     Rename {
         to: &'a [u8],
@@ -45,7 +46,7 @@ pub(crate) enum Change<'a> {
     },
 }
 
-pub(crate) trait Wrapper {
+pub trait Wrapper {
     /// PHP's `wrapper_type`.
     fn label(&self) -> &'static str;
 
@@ -123,21 +124,28 @@ impl Wrapper for OutOfBounds {
 /// `None` is the wrapper of plain files.
 type Choice = Option<Rc<dyn Wrapper>>;
 
+#[derive(Default)]
 struct Registry {
     current: Vec<(Str, Choice)>,
     built_in: Vec<(Str, Choice)>,
 }
 
-impl Default for Registry {
-    fn default() -> Self {
-        let built_in: Vec<(Str, Choice)> = vec![
-            ("php".into(), Some(Rc::new(php::Php))),
-            ("file".into(), None),
-            ("glob".into(), Some(Rc::new(crate::glob::Glob))),
-            ("data".into(), Some(Rc::new(data::Data))),
+fn registry(engine: &mut Engine) -> &mut Registry {
+    if engine.state::<Registry>().built_in.is_empty() {
+        let own: [(_, Choice); 6] = [
+            ("https", Some(Rc::new(http::Http))),
+            ("http", Some(Rc::new(http::Http))),
+            ("php", Some(Rc::new(php::Php))),
+            ("file", None),
+            ("glob", Some(Rc::new(crate::glob::Glob))),
+            ("data", Some(Rc::new(data::Data))),
         ];
-        Self { current: built_in.clone(), built_in }
+        let added =
+            crate::plugin::all(engine).flat_map(|plugin| plugin.wrappers).map(|(scheme, new)| (*scheme, Some(new())));
+        let built_in: Vec<_> = added.chain(own).map(|(scheme, wrapper)| (scheme.into(), wrapper)).collect();
+        *engine.state() = Registry { current: built_in.clone(), built_in };
     }
+    engine.state()
 }
 
 fn find(table: &[(Str, Choice)], scheme: &[u8]) -> Option<Choice> {
@@ -158,7 +166,7 @@ pub(crate) fn scheme_of(url: &[u8]) -> Option<&[u8]> {
 }
 
 pub(crate) fn are_files_plain(engine: &mut Engine) -> bool {
-    matches!(find(&engine.state::<Registry>().current, b"file"), Some(None))
+    matches!(find(&registry(engine).current, b"file"), Some(None))
 }
 
 fn refusal(reason: Vec<u8>) -> PhpResult<Choice> {
@@ -174,14 +182,17 @@ pub(crate) fn for_url(engine: &mut Engine, url: &[u8]) -> PhpResult<Choice> {
 
 /// Like `for_url`, whatever `open_basedir` says.
 pub(crate) fn registered_for(engine: &mut Engine, url: &[u8]) -> PhpResult<Choice> {
-    let table = &engine.state::<Registry>().current;
+    let table = &registry(engine).current;
     let for_files = find(table, b"file");
     match scheme_of(url) {
         None => {}
         Some(scheme) if scheme.eq_ignore_ascii_case(b"file") && for_files.is_some() => {
-            if url.len() > 7 && plain::without_scheme(url).len() == url.len() {
-                return refusal(text!["Remote host file access not supported, ", url]);
-            }
+            let is_local = url.len() == "file://".len() || plain::without_scheme(url).len() < url.len();
+            return if is_local {
+                Ok(for_files.flatten())
+            } else {
+                refusal(text!["Remote host file access not supported, ", url])
+            };
         }
         Some(scheme) => match find(table, scheme).or_else(|| find(table, &scheme.to_ascii_lowercase())).flatten() {
             Some(wrapper) if wrapper.is_remote() => {
@@ -204,7 +215,7 @@ pub(crate) fn registered_for(engine: &mut Engine, url: &[u8]) -> PhpResult<Choic
 }
 
 pub(crate) fn stream_get_wrappers(engine: &mut Engine) -> Array {
-    engine.state::<Registry>().current.iter().map(|(name, _)| name).collect()
+    registry(engine).current.iter().map(|(name, _)| name).collect()
 }
 
 pub(crate) fn stream_is_local(engine: &mut Engine, stream: &Value) -> PhpResult<bool> {
@@ -215,8 +226,7 @@ pub(crate) fn stream_is_local(engine: &mut Engine, stream: &Value) -> PhpResult<
         None => Some(engine.to_string(stream)?),
     };
     let Some(url) = url else { return Ok(false) };
-    let is_network =
-        |scheme: &[u8]| [&b"http"[..], b"https", b"ftp", b"ftps"].iter().any(|name| scheme.eq_ignore_ascii_case(name));
+    let is_network = |scheme: &[u8]| [&b"ftp"[..], b"ftps"].iter().any(|name| scheme.eq_ignore_ascii_case(name));
     Ok(!scheme_of(&url).is_some_and(is_network)
         && registered_for(engine, &url)?.is_none_or(|wrapper| !wrapper.is_remote()))
 }
@@ -225,7 +235,7 @@ pub(crate) fn stream_wrapper_register(engine: &mut Engine, scheme: &Str, class: 
     let Some(class) = engine.find_class(class)? else {
         return Err(engine.argument_type_error(2, text!["must be a valid class name, ", class, " given"]));
     };
-    let table = &mut engine.state::<Registry>().current;
+    let table = &mut registry(engine).current;
     let complaint = if find(table, scheme).is_some() {
         text!["Protocol ", scheme, ":// is already defined."]
     } else if !scheme.iter().all(is_scheme_byte) {
@@ -238,7 +248,7 @@ pub(crate) fn stream_wrapper_register(engine: &mut Engine, scheme: &Str, class: 
 }
 
 pub(crate) fn stream_wrapper_unregister(engine: &mut Engine, scheme: &Str) -> PhpResult<bool> {
-    let table = &mut engine.state::<Registry>().current;
+    let table = &mut registry(engine).current;
     if table.extract_if(.., |(name, _)| name == scheme).count() > 0 {
         return Ok(true);
     }
@@ -246,7 +256,7 @@ pub(crate) fn stream_wrapper_unregister(engine: &mut Engine, scheme: &Str) -> Ph
 }
 
 pub(crate) fn stream_wrapper_restore(engine: &mut Engine, scheme: &Str) -> PhpResult<bool> {
-    let Registry { current, built_in } = engine.state();
+    let Registry { current, built_in } = registry(engine);
     let Some(original) = find(built_in, scheme) else {
         return engine.function_warning(text![scheme, ":// never existed, nothing to restore"]).map(|()| false);
     };

@@ -65,7 +65,7 @@ impl Escaped {
                 continue;
             }
             let (point, length) = match (set, *first, rest.first()) {
-                (_, b'~', Some(b'~')) if self == Self::Hz => (Some(b'~'.into()), 2),
+                (Set::Ascii, b'~', Some(b'~')) if self == Self::Hz => (Some(b'~'.into()), 2),
                 (_, b'~', Some(b'\n')) if self == Self::Hz => (None, 2),
                 (_, b'~', _) if self == Self::Hz => (Some(BAD), 2),
                 (_, 0x1b, _) if self != Self::Hz => {

@@ -253,6 +253,8 @@ pub(crate) fn mb_regex_encoding(engine: &mut Engine, name: Option<&[u8]>) -> Php
             "UTF-32" | "UTF-32BE" => "UCS-4",
             "UTF-32LE" => "UCS-4LE",
             "UTF-16BE" => "UTF-16",
+            "BIG-5" => "BIG5",
+            "KOI8-R" => "KOI8R",
             "eucJP-win" => "EUC-JP",
             "CP932" | "SJIS-win" => "SJIS",
             name => name,

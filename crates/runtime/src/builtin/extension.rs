@@ -7,7 +7,7 @@ use super::BuiltinFn;
 use crate::{Bodies, Class, Constant, Context, Engine, Function, Handlers, PhpResult, Setting, Str, Unit, Value};
 
 pub struct Extension {
-    /// The name that PHP knows it by. Several crates may share one.
+    /// The name that PHP knows it by. Several crates may share one. Empty for one that is too incomplete to be listed.
     pub name: &'static str,
     pub builtins: Builtins,
     pub settings: &'static [Setting],
@@ -15,6 +15,10 @@ pub struct Extension {
     pub superglobal: Option<fn(&mut Engine, &Str) -> Option<Value>>,
     /// Reads a script that is not a plain file, for `include`. `None` leaves it to the VM.
     pub fetch_script: Option<FetchScript>,
+    /// What it adds to another extension, which knows the type.
+    pub plugin: Option<&'static (dyn std::any::Any + Sync)>,
+    /// Runs at a safe point after the engine has been interrupted.
+    pub at_interrupt: Option<fn(&mut Engine) -> PhpResult<()>>,
     /// Runs when the program has ended.
     pub shut_down: Option<fn(&mut Engine)>,
 }
@@ -80,7 +84,16 @@ impl MissingBuiltins {
 
 impl Extension {
     pub const fn new(name: &'static str, builtins: Builtins) -> Self {
-        Self { name, builtins, settings: &[], superglobal: None, fetch_script: None, shut_down: None }
+        Self {
+            name,
+            builtins,
+            settings: &[],
+            superglobal: None,
+            fetch_script: None,
+            plugin: None,
+            at_interrupt: None,
+            shut_down: None,
+        }
     }
 
     fn name_for(&self, declaration: &Declaration<'static>) -> &'static str {
@@ -106,7 +119,7 @@ impl Engine {
         let mut names = Vec::new();
         for extension in self.extensions {
             for name in [extension.name].into_iter().chain(extension.names().map(|(_, found)| found.extension)) {
-                if !names.contains(&name) {
+                if !name.is_empty() && !names.contains(&name) {
                     names.push(name);
                 }
             }

@@ -1,0 +1,6 @@
+<?php
+
+class IntlException extends Exception
+{
+}
+

@@ -1,0 +1,4 @@
+<?php
+
+function session_encode(): string|false {}
+function session_decode(string $data): bool {}
