@@ -30,6 +30,8 @@ pub struct Executor {
     pub run: unsafe fn(&mut Engine, Frame) -> PhpResult<Value>,
     /// Includes a file, as `include` or `include_once` would; `None` if there is no such file.
     pub include: fn(&mut Engine, &Str, bool) -> PhpResult<Option<Value>>,
+    /// Runs the destructor of what the collector found, so that it cannot suspend the collection.
+    pub destruct_apart: fn(&mut Engine, &crate::Object) -> PhpResult<()>,
     /// Looks inside a generator or a fiber.
     pub inspect: fn(&mut Engine, &crate::Object) -> Activity,
 }

@@ -152,7 +152,7 @@ impl Engine {
         let (mut freed, mut result, started) = (0, Ok(()), Instant::now());
         // What had destructors is freed by a second pass, unless they have revived it.
         for pass in [heap::find_destructors, heap::collect_cycles] {
-            let collection = pass(self);
+            let mut collection = pass(self);
             self.collector.runs += 1;
             freed += collection.freed;
             // Waiting for as many roots as there were survivors keeps the wasted work linear.
@@ -165,11 +165,15 @@ impl Engine {
             result = self.finish_paused_frees().and(result);
             self.collector.free_time += found.elapsed();
             let released = Instant::now();
+            // PHP goes through its roots in order, and there an object becomes one as soon as its constructor returns.
+            collection
+                .destructors
+                .sort_by_key(|object| object.class().magic.construct.map_or(u32::MAX, |_| object.id()));
             // One destructor may free the next object, so these are not held meanwhile.
             let doomed: Vec<_> = collection.destructors.iter().map(Object::downgrade).collect();
             drop(collection);
             for object in doomed.iter().filter_map(heap::Weak::upgrade) {
-                result = self.destruct(&object).and(result);
+                result = (self.executor.destruct_apart)(self, &object).and(result);
                 freed += usize::from(object.reference_count() == 1);
                 drop(object);
                 result = self.finish_paused_frees().and(result);

@@ -8,7 +8,7 @@ use opline_runtime::builtin::Arguments;
 use opline_runtime::{
     Array, Callee, Edges, Engine, Frame, FrameFlags, Handlers, NativeStack, Object, Payload, PhpResult,
 };
-use opline_runtime::{Thrown, Unwinding, Value, ValueCell, heap, text};
+use opline_runtime::{Function, ObjectExt, Thrown, Unwinding, Value, ValueCell, heap, text};
 
 const NATIVE_STACK_BYTES: usize = 252 * 1024;
 const FIRST_SEGMENT_BYTES: usize = 2048;
@@ -206,6 +206,25 @@ pub(crate) fn fiber_start(engine: &mut Engine, this: &Object, arguments: Argumen
     }
     let mut passed: Array = arguments.rest().iter().collect();
     arguments.named().iter().for_each(|(name, value)| passed.set(name, value));
+    start(engine, this, passed)
+}
+
+/// Inside a fiber, `__destruct` gets a fiber of its own, so that suspending stops nothing else.
+pub(crate) fn destruct_apart(engine: &mut Engine, object: &Object) -> PhpResult<()> {
+    let class = object.class();
+    let is_plain = |destructor: &&Function| destructor.is_callable_from(None) && class.handlers.destroy.is_none();
+    let is_due = object.needs_destructor() && engine.unwinding.is_none() && engine.state::<Fibers>().current.is_some();
+    let Some(destructor) = class.magic.destruct.filter(is_plain).filter(|_| is_due) else {
+        return engine.destruct(object);
+    };
+    object.set_needs_destructor(false);
+    let fiber = engine.new_builtin_object("Fiber")?;
+    state(&fiber).callee.replace(Some(Callee::method(destructor, object)));
+    start(engine, &fiber, Array::new()).map(drop)
+}
+
+fn start(engine: &mut Engine, this: &Object, passed: Array) -> PhpResult<Value> {
+    let fiber = state(this);
     let stack = engine.state::<Fibers>().stacks.pop().map_or_else(|| DefaultStack::new(NATIVE_STACK_BYTES), Ok);
     let stack =
         stack.map_err(|error| engine.throw("Exception", text!["Fiber stack allocate failed: ", error.to_string()]))?;
@@ -213,7 +232,7 @@ pub(crate) fn fiber_start(engine: &mut Engine, this: &Object, arguments: Argumen
     let bottom = engine.stack.push_exact_segment(FIRST_SEGMENT_BYTES);
     // SAFETY: the segment has room for the header, which only borrows the fiber that owns it.
     unsafe {
-        (*bottom.header()).function = arguments.frame().function();
+        (*bottom.header()).function = this.class().methods[&b"start"[..]];
         (*bottom.header()).flags = FrameFlags::HAS_THIS | FrameFlags::STAND_IN;
         (*bottom.header()).argument_count = 0;
         bottom.set_this(this.address());

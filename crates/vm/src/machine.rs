@@ -58,6 +58,7 @@ pub unsafe fn new_engine(extensions: &'static [&'static Extension]) -> Box<Engin
         prepare: crate::lower::prepare,
         run: crate::dispatch::run,
         include: crate::load::include_if_found,
+        destruct_apart: crate::fiber::destruct_apart,
         inspect,
     };
     let mut engine = Engine::new(executor, extensions);
