@@ -2,7 +2,7 @@
 
 use opline_runtime::{Array, Engine, Key, ObjectExt, PhpResult, Str, Value, is_true, text, type_name};
 
-use crate::{Options, call_function, network, numbers, sanitize};
+use crate::{Options, network, numbers, sanitize};
 
 const REQUIRE_ARRAY: i64 = 1 << 24;
 const REQUIRE_SCALAR: i64 = 1 << 25;
@@ -38,7 +38,7 @@ const FILTERS: &[(&str, i64, Filter)] = &[
     ("url", 518, |_, text, _| Ok(Some(text.iter().copied().filter(u8::is_ascii_graphic).collect::<Vec<_>>().into()))),
     ("number_int", 519, |_, text, _| Ok(Some(sanitize::number(text, &Options::default()).into()))),
     ("number_float", 520, |_, text, options| Ok(Some(sanitize::number(text, options).into()))),
-    ("add_slashes", 523, |engine, text, _| call_function(engine, "addslashes", &mut [text.into()]).map(Some)),
+    ("add_slashes", 523, |engine, text, _| engine.call_builtin_named("addslashes", &mut [text.into()]).map(Some)),
     ("callback", CALLBACK, |engine, text, options| match engine.resolve_callable(&options.named.plain())? {
         Ok(callee) => engine.call(&callee, [text.into()]).map(Some),
         Err(_) => Err(engine.type_error(text![running_name(engine), "(): Option must be a valid callback"])),
@@ -55,7 +55,8 @@ pub(crate) fn option_error(engine: &mut Engine, option: &str, complaint: &str) -
 
 fn matching(engine: &mut Engine, text: &Str, options: &Options) -> PhpResult<Option<Value>> {
     let pattern = options.string("regexp").ok_or_else(|| option_error(engine, "regexp", "is missing"))?;
-    call_function(engine, "preg_match", &mut [pattern.into(), text.into()])
+    engine
+        .call_builtin_named("preg_match", &mut [pattern.into(), text.into()])
         .map(|count| is_true(&count).then(|| text.into()))
 }
 
@@ -208,11 +209,9 @@ pub(crate) fn filter_input_array(
 ) -> PhpResult<Value> {
     match input(engine, kind)? {
         Some(input) => filter_var_array(engine, &input, options, adds_empty),
-        None => Ok(options
-            .as_int()
-            .map_or(Ok(true), |id| is_known(engine, id))?
-            .then_some(Value::NULL)
-            .unwrap_or(Value::FALSE)),
+        None => {
+            Ok(if options.as_int().map_or(Ok(true), |id| is_known(engine, id))? { Value::NULL } else { Value::FALSE })
+        }
     }
 }
 

@@ -11,7 +11,7 @@ mod numbers;
 mod sanitize;
 
 use opline_runtime::builtin::Extension;
-use opline_runtime::{Callee, Engine, PhpResult, Setting, Str, Value};
+use opline_runtime::{Setting, Str, Value};
 
 const SETTINGS: &[Setting] = &[
     Setting::new("filter.default", Some("unsafe_raw")).with_access(6).on_change(|engine, name| {
@@ -44,9 +44,4 @@ impl Options {
     fn string(&self, name: &str) -> Option<Str> {
         self.get(name)?.into_string().ok()
     }
-}
-
-fn call_function(engine: &mut Engine, name: &str, arguments: &mut [Value]) -> PhpResult<Value> {
-    let function = engine.require_function(name.as_bytes(), false)?;
-    engine.call_with(&Callee::of(function), arguments)
 }

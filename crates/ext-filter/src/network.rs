@@ -4,8 +4,8 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 use opline_runtime::{Engine, PhpResult, Str, Value};
 
+use crate::Options;
 use crate::apply::option_error;
-use crate::{Options, call_function};
 
 const PATH_REQUIRED: i64 = 1 << 18;
 const QUERY_REQUIRED: i64 = 1 << 19;
@@ -41,7 +41,7 @@ fn is_user_info(text: &[u8]) -> bool {
 }
 
 pub(crate) fn url(engine: &mut Engine, text: &Str, options: &Options) -> PhpResult<Option<Value>> {
-    let parts = call_function(engine, "parse_url", &mut [text.into()])?.into_array().unwrap_or_default();
+    let parts = engine.call_builtin_named("parse_url", &mut [text.into()])?.into_array().unwrap_or_default();
     let part = |name| parts.get_named(name).and_then(Value::as_string);
     let Some(scheme) = part("scheme").filter(|_| text.iter().all(u8::is_ascii_graphic)) else { return Ok(None) };
     let has_good_host = match part("host").map(Str::as_bytes) {

@@ -2,8 +2,8 @@
 
 use opline_runtime::{Engine, PhpResult, Str, Value};
 
+use crate::Options;
 use crate::numbers::ALLOW_THOUSAND;
-use crate::{Options, call_function};
 
 const STRIP_LOW: i64 = 4;
 const STRIP_HIGH: i64 = 8;
@@ -57,7 +57,7 @@ pub(crate) fn string(engine: &mut Engine, text: &Str, options: &Options) -> PhpR
     let opens_late = |index: usize| encoded[index].is_ascii_whitespace() && encoded[..index].ends_with(b"<");
     let marked: Vec<u8> =
         (0..encoded.len()).map(|index| if opens_late(index) { b'a' } else { encoded[index] }).collect();
-    let stripped = call_function(engine, "strip_tags", &mut [marked.into()])?;
+    let stripped = engine.call_builtin_named("strip_tags", &mut [marked.into()])?;
     Ok(stripped.as_string().map(|stripped| or_null(stripped, options)))
 }
 
@@ -73,7 +73,7 @@ pub(crate) fn special_characters(text: &[u8], options: &Options) -> Vec<u8> {
 
 pub(crate) fn entities(engine: &mut Engine, text: &Str, options: &Options) -> PhpResult<Option<Value>> {
     let quotes: i64 = if options.has(NO_ENCODE_QUOTES) { 0 } else { 3 };
-    call_function(engine, "htmlentities", &mut [text.into(), quotes.into(), Value::NULL, Value::FALSE]).map(Some)
+    engine.call_builtin_named("htmlentities", &mut [text.into(), quotes.into(), Value::NULL, Value::FALSE]).map(Some)
 }
 
 pub(crate) fn keep_words_and(text: &[u8], others: &[u8]) -> Vec<u8> {

@@ -101,7 +101,13 @@ impl Charset {
         }
         let mut text = String::with_capacity(bytes.len());
         let mut push = |letter: Option<char>| {
-            letter.map_or_else(|| tolerance.allow(Problem::Illegal), |letter| Ok(text.push(letter)))
+            letter.map_or_else(
+                || tolerance.allow(Problem::Illegal),
+                |letter| {
+                    text.push(letter);
+                    Ok(())
+                },
+            )
         };
         match self {
             Self::Direct(last) => bytes.iter().try_for_each(|&byte| push((byte <= last).then_some(byte.into())))?,

@@ -58,11 +58,6 @@ fn lazy_field(engine: &Engine, this: &Object, key: &Value) -> Option<Value> {
     row.numbered.get(key).or(row.named.get(key)).cloned()
 }
 
-pub(crate) fn call_function(engine: &mut Engine, name: &str, arguments: &mut [Value]) -> PhpResult<Value> {
-    let function = engine.require_function(name.as_bytes(), false)?;
-    engine.call_with(&Callee::of(function), arguments)
-}
-
 /// A fetch mode, with its arguments.
 #[derive(Clone, Default)]
 pub(crate) struct Style {
@@ -243,9 +238,9 @@ impl Rows {
                 statement::INT => engine.to_int(&value)?.into(),
                 statement::BOOL => engine.to_bool(&value)?.into(),
                 statement::LARGE_OBJECT if !self.preferences.stringifies => {
-                    let stream = call_function(engine, "fopen", &mut ["php://memory".into(), "r+".into()])?;
-                    call_function(engine, "fwrite", &mut [stream.clone(), value])?;
-                    call_function(engine, "rewind", &mut [stream.clone()]).map(|_| stream)?
+                    let stream = engine.call_builtin_named("fopen", &mut ["php://memory".into(), "r+".into()])?;
+                    engine.call_builtin_named("fwrite", &mut [stream.clone(), value])?;
+                    engine.call_builtin_named("rewind", &mut [stream.clone()]).map(|_| stream)?
                 }
                 _ => engine.to_string(&value)?.into(),
             };
@@ -296,7 +291,10 @@ impl Rows {
         }
         let (key, value) = (self.value(engine, 0)?, self.value(engine, 1)?);
         let key = if key.as_int().is_some() { key } else { engine.to_string(&key)?.into() };
-        Ok(engine.with_key(&key, KeyUse::Access, |_, key| Ok(pairs.set(key, value)))?)
+        Ok(engine.with_key(&key, KeyUse::Access, |_, key| {
+            pairs.set(key, value);
+            Ok(())
+        })?)
     }
 
     fn array(&self, engine: &mut Engine, mode: i64, first: usize) -> PhpResult<Array> {

@@ -158,7 +158,7 @@ fn parameter(engine: &mut Engine, binding: &Binding) -> PhpResult<Parameter> {
         NULL => Parameter::Null,
         INT | BOOL => Parameter::Int(engine.to_int(&value)?),
         LARGE_OBJECT if value.as_resource().is_some() => {
-            let contents = fetch::call_function(engine, "stream_get_contents", &mut [value])?;
+            let contents = engine.call_builtin_named("stream_get_contents", &mut [value])?;
             Parameter::Blob(engine.to_string(&contents)?)
         }
         LARGE_OBJECT => Parameter::Blob(engine.to_string(&value)?),

@@ -6,7 +6,7 @@ pub(crate) mod object;
 
 use opline_runtime::{Class, Engine, Object, Payload, PhpResult, Str, Thrown, Value, text};
 
-use crate::support::{call_function, state};
+use crate::support::state;
 
 #[derive(Clone, Default)]
 struct Entry {
@@ -58,7 +58,7 @@ pub(crate) fn call_or_throw(
     arguments: &mut [Value],
     exception: &str,
 ) -> PhpResult<Value> {
-    match engine.capture_warning(|engine| call_function(engine, function, arguments))? {
+    match engine.capture_warning(|engine| engine.call_builtin_named(function, arguments))? {
         (result, None) => Ok(result),
         (_, Some(warning)) => Err(engine.throw(exception, in_own_name(engine, &warning, function))),
     }

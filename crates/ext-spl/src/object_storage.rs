@@ -7,7 +7,7 @@ use opline_runtime::{
     Array, Edges, Engine, Handlers, Key, Object, ObjectExt, Payload, PhpResult, Value, text, type_name,
 };
 
-use crate::support::{Steps, array_at, call_function, debug_fields, ill_typed_data, overrides, read_serialized};
+use crate::support::{Steps, array_at, debug_fields, ill_typed_data, overrides, read_serialized};
 use crate::support::{record, restore_properties, state};
 
 pub(crate) const SPL_OBJECT_STORAGE_HANDLERS: Handlers = Handlers {
@@ -40,11 +40,17 @@ pub(crate) const SPL_OBJECT_STORAGE_HANDLERS: Handlers = Handlers {
 };
 
 static STEPS: Steps = Steps {
-    rewind: |engine, this| Ok(storage(engine, this).rewind()),
+    rewind: |engine, this| {
+        storage(engine, this).rewind();
+        Ok(())
+    },
     valid: |engine, this| Ok(valid(engine, this)),
     current,
     key: |engine, this| Ok(key(engine, this).into()),
-    next: |engine, this| Ok(storage(engine, this).advance()),
+    next: |engine, this| {
+        storage(engine, this).advance();
+        Ok(())
+    },
 };
 
 fn direct_key<'a>(this: &Object, key: Option<&'a Value>) -> Option<&'a Object> {
@@ -168,7 +174,7 @@ pub(crate) fn offset_get(engine: &mut Engine, this: &Object, object: &Value) -> 
 }
 
 pub(crate) fn get_hash(engine: &mut Engine, object: &Object) -> PhpResult<Value> {
-    call_function(engine, "spl_object_hash", &mut [object.into()])
+    engine.call_builtin_named("spl_object_hash", &mut [object.into()])
 }
 
 pub(crate) fn add_all(engine: &mut Engine, this: &Object, other: &Object) -> PhpResult<usize> {

@@ -80,11 +80,6 @@ pub(crate) fn ask(engine: &mut Engine, object: &Object, method: &str) -> PhpResu
     engine.to_bool(&answer)
 }
 
-pub(crate) fn call_function(engine: &mut Engine, name: &str, arguments: &mut [Value]) -> PhpResult<Value> {
-    let function = engine.require_function(name.as_bytes(), false)?;
-    engine.call_with(&Callee::of(function), arguments)
-}
-
 pub(crate) fn new_object(engine: &mut Engine, class: &'static Class, arguments: &mut [Value]) -> PhpResult<Object> {
     let object = engine.instantiate(class)?;
     if let Some(constructor) = class.magic.construct {

@@ -13,7 +13,7 @@ pub(crate) const URL_HANDLERS: Handlers = handlers::<Url>();
 /// A case of `UrlValidationErrorType`, and the input from where it was found.
 type Finding<'a> = (&'static str, &'a str);
 
-fn from_first<'a>(text: &'a str, is_wanted: impl Fn(char) -> bool) -> &'a str {
+fn from_first(text: &str, is_wanted: impl Fn(char) -> bool) -> &str {
     &text[text.find(is_wanted).unwrap_or(0)..]
 }
 

@@ -1,12 +1,12 @@
 //! PHP's XML extensions: libxml, dom, SimpleXML, xml, xmlreader and xmlwriter.
 //!
 //! They share one tree and one parser, whose errors have libxml's codes and words because programs read them.
-//! `xmloxide` parses HTML, DTDs and XPath, and validates and canonicalizes.
+//! `xmloxide` parses HTML, DTDs and XPath, checks DTDs and RELAX NG, and canonicalizes.
 //!
 //! Invariants:
 //! - Text in the tree is UTF-8, unless a program put something else there.
 //! - No external entity or DTD is read unless a flag asks for it, and entities expand only within a budget.
-//! - Nothing recurses over a tree's depth.
+//! - Only schema validation recurses over a tree's depth, and it does so through `Engine::descend`.
 
 mod dom;
 mod generated;
@@ -14,20 +14,16 @@ mod libxml;
 mod parser;
 mod reader;
 mod sax;
+mod schema;
 mod simple;
 mod tree;
 mod writer;
 mod xpath;
 
 use opline_runtime::builtin::Extension;
-use opline_runtime::{Callee, Engine, PhpResult, Value};
+use opline_runtime::{Engine, PhpResult};
 
 pub static EXTENSION: Extension = Extension::new("libxml", generated::BUILTINS);
-
-fn call_function(engine: &mut Engine, name: &str, arguments: &mut [Value]) -> PhpResult<Value> {
-    let function = engine.require_function(name.as_bytes(), false)?;
-    engine.call_with(&Callee::of(function), arguments)
-}
 
 fn require_not_empty(engine: &mut Engine, text: &[u8], number: u32) -> PhpResult<()> {
     if text.is_empty() { Err(engine.argument_value_error(number, "must not be empty")) } else { Ok(()) }

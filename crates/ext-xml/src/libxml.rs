@@ -2,7 +2,6 @@
 
 use opline_runtime::{Array, Callee, Engine, Level, Object, PhpResult, Resource, Str, Value, text};
 
-use crate::call_function;
 use crate::parser::{ERROR, Problem, WARNING};
 use crate::tree::Node;
 
@@ -91,10 +90,10 @@ pub(crate) fn read_quietly(engine: &mut Engine, path: &Str) -> PhpResult<Option<
     }
     let context = state.context.clone();
     let is_escaped = path.contains(&b'%') && path.starts_with(b"file:");
-    let path = if is_escaped { call_function(engine, "rawurldecode", &mut [path.into()])? } else { path.into() };
+    let path = if is_escaped { engine.call_builtin_named("rawurldecode", &mut [path.into()])? } else { path.into() };
     let mut arguments = [path, Value::FALSE, context.into()];
     Ok(engine
-        .capture_warning(|engine| call_function(engine, "file_get_contents", &mut arguments))?
+        .capture_warning(|engine| engine.call_builtin_named("file_get_contents", &mut arguments))?
         .0
         .into_string()
         .ok())
@@ -123,7 +122,7 @@ pub(crate) fn read_file(engine: &mut Engine, path: &Str) -> PhpResult<Option<Str
 
 pub(crate) fn write_file(engine: &mut Engine, path: &Str, contents: Vec<u8>) -> PhpResult<Value> {
     let context = engine.state::<State>().context.clone();
-    call_function(engine, "file_put_contents", &mut [path.into(), contents.into(), 0_i64.into(), context.into()])
+    engine.call_builtin_named("file_put_contents", &mut [path.into(), contents.into(), 0_i64.into(), context.into()])
 }
 
 /// Reads an external entity or subset of a document, through the program's loader if it has set one.
@@ -145,7 +144,7 @@ pub(crate) fn read_entity(
         context.set_named("extSubSystem", public_id);
         let answer = engine.call(&loader, [public_id.into(), (&path).into(), context.into()])?;
         if answer.as_resource().is_some() {
-            return Ok(call_function(engine, "stream_get_contents", &mut [answer])?.into_string().ok());
+            return Ok(engine.call_builtin_named("stream_get_contents", &mut [answer])?.into_string().ok());
         }
         if answer.is_null() {
             return report_plain(

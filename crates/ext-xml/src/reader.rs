@@ -9,7 +9,7 @@ use crate::tree::names::{XMLNS_NAMESPACE, is_blank};
 use crate::tree::serialize::Writer;
 use crate::tree::validate::{self, Schema};
 use crate::tree::{Kind, Name, Node};
-use crate::{call_function, require_not_empty, require_path};
+use crate::{require_not_empty, require_path};
 
 const SIGNIFICANT_WHITESPACE: i64 = 14;
 const END_ELEMENT: i64 = 15;
@@ -85,7 +85,7 @@ impl Reader {
             return Ok(());
         };
         self.is_valid = match &self.schema {
-            Some(schema) => schema.check(engine, &document)?,
+            Some(schema) => schema.check(engine, &document, false)?,
             None => validate::against_dtd(engine, &document, Wording::Plain)?,
         };
         Ok(())
@@ -250,7 +250,8 @@ pub(crate) fn from_stream(
     flags: i64,
     uri: Option<&Str>,
 ) -> PhpResult<Value> {
-    let source = call_function(engine, "stream_get_contents", &mut [stream.into()])?.into_string().unwrap_or_default();
+    let source =
+        engine.call_builtin_named("stream_get_contents", &mut [stream.into()])?.into_string().unwrap_or_default();
     start(engine, source, uri.cloned(), encoding, flags)
 }
 
@@ -277,13 +278,12 @@ fn attribute_index(engine: &mut Engine, this: &Object, name: &[u8], uri: Option<
 }
 
 pub(crate) fn get_attribute(engine: &mut Engine, this: &Object, name: &[u8]) -> PhpResult<Option<Str>> {
-    let index = attribute_index(engine, this, name, None)?
-        .filter(|_| peek(engine, this).is_some_and(|reader| reader.attribute.is_none()));
-    Ok(index.and_then(|index| get_attribute_no(engine, this, index as i64)))
+    Ok(attribute_index(engine, this, name, None)?.and_then(|index| get_attribute_no(engine, this, index as i64)))
 }
 
 pub(crate) fn get_attribute_no(engine: &mut Engine, this: &Object, index: i64) -> Option<Str> {
-    peek(engine, this)?.attributes().into_iter().nth(index as usize).map(|attribute| attribute.1)
+    let reader = peek(engine, this).filter(|reader| reader.attribute.is_none())?;
+    reader.attributes().into_iter().nth(index as usize).map(|attribute| attribute.1)
 }
 
 pub(crate) fn get_attribute_ns(engine: &mut Engine, this: &Object, name: &[u8], uri: &[u8]) -> PhpResult<Option<Str>> {

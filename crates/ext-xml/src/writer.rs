@@ -4,8 +4,8 @@ mod output;
 
 use opline_runtime::{Engine, Handlers, Object, Payload, PhpResult, Resource, Str, Value, text};
 
+use crate::require_path;
 use crate::tree::names::is_name;
-use crate::{call_function, require_path};
 use output::{Construct, Output};
 
 /// A stream is written to once this much has gathered.
@@ -51,7 +51,7 @@ fn create(engine: &mut Engine, stream: Option<Value>) -> PhpResult<Object> {
 
 fn open_stream(engine: &mut Engine, uri: &Str) -> PhpResult<Option<Value>> {
     require_path(engine, uri, 1)?;
-    let stream = engine.capture_warning(|engine| call_function(engine, "fopen", &mut [uri.into(), "wb".into()]))?.0;
+    let stream = engine.capture_warning(|engine| engine.call_builtin_named("fopen", &mut [uri.into(), "wb".into()]))?.0;
     Ok(stream.as_resource().is_some().then_some(stream))
 }
 
@@ -401,7 +401,7 @@ pub(crate) fn xmlwriter_flush(engine: &mut Engine, this: &Object, empties: bool)
         crate::tree::serialize::encode(bytes, output.encoding.as_deref().unwrap_or(b"UTF-8")).unwrap_or_default();
     match stream.clone() {
         Some(stream) if stream.as_resource().is_some_and(|stream| stream.type_name().is_some()) => {
-            call_function(engine, "fwrite", &mut [stream, bytes.into()])
+            engine.call_builtin_named("fwrite", &mut [stream, bytes.into()])
         }
         Some(_) => Ok((-1_i64).into()),
         None => Ok(bytes.into()),

@@ -111,10 +111,13 @@ pub(crate) fn get_transitions(engine: &mut Engine, this: &Object, start: i64, en
     Ok(Some(timestamps.map(describe).collect()))
 }
 
-/// `None` for an alias.
+/// The zones that are not aliases, each with its comment.
+fn zones() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("../../data/zones.txt").lines().skip(1).map(|line| line.split_once(' ').unwrap_or((line, "")))
+}
+
 fn comment_on(name: &str) -> Option<&'static str> {
-    let mut rows = include_str!("../../data/zones.txt").lines().map(|line| line.split_once(' ').unwrap_or((line, "")));
-    rows.find(|row| row.0 == name).map(|row| row.1)
+    zones().find(|zone| zone.0 == name).map(|zone| zone.1)
 }
 
 pub(crate) fn get_location(engine: &mut Engine, this: &Object) -> PhpResult<Option<Array>> {
@@ -135,19 +138,19 @@ pub(crate) fn list_identifiers(engine: &mut Engine, groups: i64, country: Option
                          DateTimeZone::PER_COUNTRY";
         return Err(engine.argument_value_error(2, complaint));
     }
-    let is_wanted = |name: &String| {
+    let is_in_country = |name: &str| {
         let location = jiff::tz::TimeZone::get(name).ok().and_then(|zone| zone.location());
-        match groups {
-            ALL_WITH_OLD_NAMES => true,
-            _ if comment_on(name).is_none() => false,
-            PER_COUNTRY => {
-                location.zip(country).is_some_and(|(at, code)| code.eq_ignore_ascii_case(at.country().as_bytes()))
-            }
-
-            _ => GROUPS.iter().enumerate().any(|(bit, prefix)| groups >> bit & 1 == 1 && name.starts_with(prefix)),
-        }
+        location.zip(country).is_some_and(|(at, code)| code.eq_ignore_ascii_case(at.country().as_bytes()))
     };
-    let mut names: Vec<_> = jiff::tz::db().available().map(|name| name.as_str().to_owned()).filter(is_wanted).collect();
+    let is_in_groups =
+        |name: &str| GROUPS.iter().enumerate().any(|(bit, prefix)| groups >> bit & 1 == 1 && name.starts_with(prefix));
+    if groups != ALL_WITH_OLD_NAMES {
+        let names = zones().map(|zone| zone.0);
+        return Ok(names
+            .filter(|name| if groups == PER_COUNTRY { is_in_country(name) } else { is_in_groups(name) })
+            .collect());
+    }
+    let mut names: Vec<_> = jiff::tz::db().available().map(|name| name.as_str().to_owned()).collect();
     names.sort_by_cached_key(|name| name.to_ascii_lowercase());
     Ok(names.into_iter().collect())
 }

@@ -59,10 +59,10 @@ unsafe fn c_text(text: *const c_char) -> Option<Str> {
 /// # Safety
 /// The pointer is null, or that of `length` bytes.
 unsafe fn bytes(start: *const c_void, length: c_int) -> Str {
-    // SAFETY: the caller vouches for it.
     if start.is_null() {
         Str::empty()
     } else {
+        // SAFETY: the caller vouches for it.
         Str::new(unsafe { std::slice::from_raw_parts(start.cast(), length as usize) })
     }
 }
@@ -377,8 +377,8 @@ impl Connection for Database {
         match attribute {
             // SAFETY: the handle is open.
             TIMEOUT => _ = unsafe { sys::sqlite3_busy_timeout(self.handle, milliseconds) },
-            // SAFETY: the handle is open.
             EXTENDED_RESULT_CODES => {
+                // SAFETY: the handle is open.
                 _ = unsafe { sys::sqlite3_extended_result_codes(self.handle, (value != 0).into()) }
             }
             TRANSACTION_MODE if (0..3).contains(&value) => self.transaction_mode.set(value),
@@ -428,8 +428,8 @@ impl Statement {
     fn step(&self, engine: &mut Engine, on_row: Progress) -> Outcome<bool> {
         self.require_idle()?;
         self.progress.set(Progress::Stepping);
-        // SAFETY: the statement is live, and not running.
         let has_row = self.database.lending(engine, || {
+            // SAFETY: the statement is live, and not running.
             if self.handle.is_null() { sys::SQLITE_DONE } else { unsafe { sys::sqlite3_step(self.handle) } }
         });
         let has_row = has_row.map(|code| code == sys::SQLITE_ROW);

@@ -6,7 +6,7 @@ use opline_runtime::{Array, Engine, Handlers, Object, ObjectExt, PhpResult, Str,
 
 use super::info::{SPL_FILE_INFO_HANDLERS, base_name, extension_of, folder_of, get_file_info};
 use super::{call_or_throw, entry, not_initialised, path_name, refuse_null_bytes};
-use crate::support::{ask, call_function, new_object};
+use crate::support::{ask, new_object};
 
 const CURRENT_AS_SELF: i64 = 16;
 const CURRENT_AS_PATHNAME: i64 = 32;
@@ -75,7 +75,7 @@ fn listing<'a>(engine: &'a mut Engine, this: &'a Object) -> PhpResult<&'a mut Li
 
 fn read_names(engine: &mut Engine, path: &Str) -> PhpResult<Rc<[Str]>> {
     if let Some(pattern) = path.strip_prefix(GLOB) {
-        let matches = call_function(engine, "glob", &mut [pattern.into()])?.into_array().unwrap_or_default();
+        let matches = engine.call_builtin_named("glob", &mut [pattern.into()])?.into_array().unwrap_or_default();
         return Ok(matches.values().filter_map(Value::as_string).cloned().collect());
     }
     let handle = call_or_throw(engine, "opendir", &mut [path.into()], "UnexpectedValueException")?;
@@ -83,10 +83,10 @@ fn read_names(engine: &mut Engine, path: &Str) -> PhpResult<Rc<[Str]>> {
         return Err(engine.throw("UnexpectedValueException", text!["Failed to open directory \"", path, "\""]));
     }
     let mut names = Vec::new();
-    while let Ok(name) = call_function(engine, "readdir", &mut [handle.clone()])?.into_string() {
+    while let Ok(name) = engine.call_builtin_named("readdir", &mut [handle.clone()])?.into_string() {
         names.push(name);
     }
-    call_function(engine, "closedir", &mut [handle]).map(|_| names.into())
+    engine.call_builtin_named("closedir", &mut [handle]).map(|_| names.into())
 }
 
 pub(crate) fn filesystem_iterator_construct(
@@ -210,7 +210,7 @@ pub(crate) fn has_children(engine: &mut Engine, this: &Object, allow_links: bool
         return Ok(false);
     }
     let (name, follows) = (path_name(engine, this)?, allow_links || entry(engine, this).flags & FOLLOW_SYMLINKS != 0);
-    let mut test = |function| call_function(engine, function, &mut [(&name).into()]).map(|answer| is_true(&answer));
+    let mut test = |function| engine.call_builtin_named(function, &mut [(&name).into()]).map(|answer| is_true(&answer));
     Ok(test("is_dir")? && (follows || !test("is_link")?))
 }
 

@@ -4,7 +4,7 @@ use opline_runtime::builtin::Arguments;
 use opline_runtime::{Array, Class, Engine, Handlers, Object, PhpResult, Str, Thrown, Value, text};
 
 use super::{Entry, call_or_throw, entry, path_name, refuse_null_bytes};
-use crate::support::{call_function, debug_fields};
+use crate::support::debug_fields;
 
 pub(crate) const SPL_FILE_INFO_HANDLERS: Handlers = Handlers {
     create: Some(|engine, class| engine.allocate_object_with(class, Entry::default())),
@@ -78,7 +78,7 @@ pub(crate) fn query_status(engine: &mut Engine, this: &Object, arguments: Argume
 
 pub(crate) fn get_link_target(engine: &mut Engine, this: &Object) -> PhpResult<Value> {
     let name = path_name(engine, this)?;
-    match engine.capture_warning(|engine| call_function(engine, "readlink", &mut [(&name).into()]))? {
+    match engine.capture_warning(|engine| engine.call_builtin_named("readlink", &mut [(&name).into()]))? {
         (target, None) => Ok(target),
         (_, Some(warning)) => {
             let reason = warning.strip_prefix(b"readlink(): ").unwrap_or(&warning);
@@ -89,7 +89,7 @@ pub(crate) fn get_link_target(engine: &mut Engine, this: &Object) -> PhpResult<V
 
 pub(crate) fn get_real_path(engine: &mut Engine, this: &Object) -> PhpResult<Value> {
     let name = entry(engine, this).path_name();
-    name.map_or(Ok(Value::FALSE), |name| call_function(engine, "realpath", &mut [name.into()]))
+    name.map_or(Ok(Value::FALSE), |name| engine.call_builtin_named("realpath", &mut [name.into()]))
 }
 
 fn subclass_argument(engine: &mut Engine, name: &[u8], base: &str, alternative: &str) -> PhpResult<&'static Class> {
@@ -141,7 +141,7 @@ pub(crate) fn get_path_info(engine: &mut Engine, this: &Object, class: Option<&[
     if name.is_empty() {
         return Ok(None);
     }
-    let folder = call_function(engine, "dirname", &mut [name.into()])?.into_string().unwrap_or_default();
+    let folder = engine.call_builtin_named("dirname", &mut [name.into()])?.into_string().unwrap_or_default();
     new_info(engine, this, class, &folder).map(Some)
 }
 

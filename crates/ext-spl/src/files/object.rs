@@ -7,7 +7,7 @@ use opline_runtime::{
 
 use super::info::{SPL_FILE_INFO_HANDLERS, bad_state_ex, folder_of};
 use super::{call_or_throw, entry, path_name, refuse_null_bytes};
-use crate::support::{call_function, overrides};
+use crate::support::overrides;
 
 const DROP_NEW_LINE: i64 = 1;
 const READ_AHEAD: i64 = 2;
@@ -62,7 +62,7 @@ fn has_flag(engine: &mut Engine, this: &Object, flag: i64) -> bool {
 fn on_stream(engine: &mut Engine, this: &Object, function: &str, arguments: &[Value]) -> PhpResult<Value> {
     let mut all: Vec<Value> =
         [file(engine, this)?.stream.clone()].into_iter().chain(arguments.iter().cloned()).collect();
-    call_function(engine, function, &mut all)
+    engine.call_builtin_named(function, &mut all)
 }
 
 /// Calls the function that has the method's name.
@@ -82,7 +82,7 @@ pub(crate) fn spl_file_object_construct(
     if entry(engine, this).file.is_some() {
         return Err(engine.error("Cannot call constructor twice"));
     }
-    if engine.capture_warning(|engine| call_function(engine, "is_dir", &mut [filename.into()]))?.0.as_bool()
+    if engine.capture_warning(|engine| engine.call_builtin_named("is_dir", &mut [filename.into()]))?.0.as_bool()
         == Some(true)
     {
         return Err(engine.throw("LogicException", "Cannot use SplFileObject with directories"));
@@ -179,7 +179,7 @@ fn read_record(engine: &mut Engine, this: &Object, dialect: &[Str; 3]) -> PhpRes
     }
     let [separator, enclosure, escape] = dialect.each_ref().map(Value::from);
     file(engine, this)?.parsed =
-        Some(call_function(engine, "str_getcsv", &mut [record.into(), separator, enclosure, escape])?);
+        Some(engine.call_builtin_named("str_getcsv", &mut [record.into(), separator, enclosure, escape])?);
     Ok(true)
 }
 
@@ -331,7 +331,7 @@ pub(crate) fn fgetc(engine: &mut Engine, this: &Object) -> PhpResult<Value> {
 pub(crate) fn fscanf(engine: &mut Engine, this: &Object, format: &Str, variables: &[Value]) -> PhpResult<Value> {
     let line = read_raw(engine, this, false)?.ok_or_else(|| cannot_read(engine, this))?;
     let mut arguments: Vec<Value> = [line.into(), format.into()].into_iter().chain(variables.iter().cloned()).collect();
-    call_function(engine, "sscanf", &mut arguments)
+    engine.call_builtin_named("sscanf", &mut arguments)
 }
 
 pub(crate) fn fwrite(engine: &mut Engine, this: &Object, data: &Str, length: Option<i64>) -> PhpResult<Value> {

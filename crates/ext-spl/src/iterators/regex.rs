@@ -6,7 +6,7 @@ use opline_runtime::{Engine, Object, ObjectExt, PhpResult, Reference, Str, Throw
 
 use super::not_constructed;
 use super::outer::{outer, set_up, source};
-use crate::support::{call_function, new_object};
+use crate::support::new_object;
 
 const USE_KEY: i64 = 1;
 const INVERT_MATCH: i64 = 2;
@@ -64,22 +64,25 @@ pub(crate) fn regex_iterator_accept(engine: &mut Engine, this: &Object) -> PhpRe
     let accepts = match mode {
         GET_MATCH | ALL_MATCHES => {
             let function = if mode == GET_MATCH { "preg_match" } else { "preg_match_all" };
-            let count = call_function(engine, function, &mut [regex, subject, (&found).into(), preg_flags.into()])?;
+            let count =
+                engine.call_builtin_named(function, &mut [regex, subject, (&found).into(), preg_flags.into()])?;
             value = found.get();
             mode == ALL_MATCHES || is_true(&count)
         }
         SPLIT => {
-            value = call_function(engine, "preg_split", &mut [regex, subject, (-1_i64).into(), preg_flags.into()])?;
+            value =
+                engine.call_builtin_named("preg_split", &mut [regex, subject, (-1_i64).into(), preg_flags.into()])?;
             value.as_array().is_some_and(|pieces| pieces.len() > 1)
         }
         REPLACE => {
             let replacement = engine.read_property(this, &"replacement".into(), None, ReadMode::Quiet)?;
             let replacement = engine.to_string(&replacement)?.into();
             let mut arguments = [regex, replacement, subject, (-1_i64).into(), (&found).into()];
-            *(if uses_key { &mut key } else { &mut value }) = call_function(engine, "preg_replace", &mut arguments)?;
+            *(if uses_key { &mut key } else { &mut value }) =
+                engine.call_builtin_named("preg_replace", &mut arguments)?;
             is_true(&found.get())
         }
-        _ => is_true(&call_function(engine, "preg_match", &mut [regex, subject])?),
+        _ => is_true(&engine.call_builtin_named("preg_match", &mut [regex, subject])?),
     };
     outer(engine, this)?.entry = Some((key, value));
     Ok(accepts != (flags & INVERT_MATCH != 0))

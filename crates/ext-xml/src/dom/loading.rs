@@ -12,6 +12,7 @@ use crate::tree::validate::{self, Schema};
 use crate::tree::{Kind, Node, html};
 use crate::{require_not_empty, require_path};
 
+const CREATE_DEFAULTS: i64 = 1;
 const NO_DECLARATION: i64 = 2;
 const NO_EMPTY_TAG: i64 = 4;
 const LONGEST_PATH: usize = 4096;
@@ -141,10 +142,13 @@ pub(crate) fn validate_by_schema(
     given: &Str,
 ) -> PhpResult<bool> {
     let method = &arguments.frame().function().name;
+    let flags = arguments.parameters().get(1).and_then(Value::as_int).unwrap_or(0);
     let (is_xsd, file) = (method.starts_with(b"schema"), Some(given).filter(|_| !method.ends_with(b"Source")));
     if file.is_some() { require_path(engine, given, 1) } else { require_not_empty(engine, given, 1) }?;
     match Schema::load(engine, is_xsd, given, file.is_some())? {
-        Some(schema) => node_of(engine, this).and_then(|document| schema.check(engine, &document)),
+        Some(schema) => {
+            node_of(engine, this).and_then(|document| schema.check(engine, &document, flags & CREATE_DEFAULTS != 0))
+        }
         None => engine.function_warning(if is_xsd { "Invalid Schema" } else { "Invalid RelaxNG" }).map(|()| false),
     }
 }

@@ -60,6 +60,10 @@ pub(crate) fn parse(bytes: &[u8], options: i64) -> (Node, Vec<Problem>) {
         }
         Err(error) => &error.diagnostics,
     };
+    // The library supplies a document type whatever the options are.
+    if !bytes.windows(9).any(|window| window.eq_ignore_ascii_case(b"<!DOCTYPE")) {
+        document.child_of_kind(Kind::Doctype).inspect(Node::detach);
+    }
     if options & NO_DEFAULT_DOCTYPE == 0 && document.child_of_kind(Kind::Doctype).is_none() {
         let doctype = document.create_named(Kind::Doctype, Name::plain("html"), "");
         doctype.details().public_id = Some("-//W3C//DTD HTML 4.0 Transitional//EN".into());

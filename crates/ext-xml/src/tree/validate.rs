@@ -2,7 +2,7 @@
 
 use opline_runtime::{Engine, PhpResult, Str, text};
 use xmloxide::serial::c14n::{C14nOptions, canonicalize};
-use xmloxide::validation::{ValidationResult, dtd, relaxng, xsd};
+use xmloxide::validation::{ValidationResult, dtd, relaxng};
 
 use super::build::without_declaration;
 use super::serialize::Writer;
@@ -45,18 +45,8 @@ pub(crate) fn against_dtd(engine: &mut Engine, document: &Node, wording: Wording
     }
 }
 
-/// Reads the schemas that another includes or imports, from the disk.
-struct Files;
-
-impl xsd::SchemaResolver for Files {
-    fn resolve(&self, location: &str, base: Option<&str>) -> Option<String> {
-        let path = libxml::resolve_path(location.as_bytes(), base.unwrap_or_default().as_bytes());
-        std::fs::read_to_string(str::from_utf8(&path).ok()?).ok()
-    }
-}
-
 pub(crate) enum Schema {
-    Xsd(Box<xsd::XsdSchema>),
+    Xsd(crate::schema::Schema),
     RelaxNg(relaxng::RelaxNgSchema),
 }
 
@@ -77,26 +67,22 @@ impl Schema {
             return libxml::report_plain(engine, 3067, text!["Failed to parse the XML resource '", name, "'."])
                 .map(|()| None);
         };
-        let source = String::from_utf8_lossy(&Writer::default().node(&tree)).into_owned();
-        let options = xsd::XsdParseOptions {
-            resolver: Some(&Files),
-            base_uri: file.map(|file| String::from_utf8_lossy(file).into_owned()),
-        };
-        let parsed = match is_xsd {
-            true => xsd::parse_xsd_with_options(&source, &options)
-                .map(|schema| Self::Xsd(Box::new(schema)))
-                .map_err(|error| error.message),
-            false => relaxng::parse_relaxng(&source).map(Self::RelaxNg).map_err(|error| error.to_string()),
-        };
-        parsed.map(Some).or_else(|message| libxml::report_plain(engine, 1757, message).map(|()| None))
+        if is_xsd {
+            return Ok(crate::schema::Schema::new(engine, tree)?.map(Self::Xsd));
+        }
+        match relaxng::parse_relaxng(&String::from_utf8_lossy(&Writer::default().node(&tree))) {
+            Ok(schema) => Ok(Some(Self::RelaxNg(schema))),
+            Err(error) => libxml::report_plain(engine, 1757, error.to_string()).map(|()| None),
+        }
     }
 
-    pub fn check(&self, engine: &mut Engine, document: &Node) -> PhpResult<bool> {
-        let result = flattened(document).map(|copy| match self {
-            Self::Xsd(schema) => xsd::validate_xsd(&copy, schema),
-            Self::RelaxNg(schema) => relaxng::validate(&copy, schema),
-        });
-        conclude(engine, result, 1871, Wording::Plain)
+    pub fn check(&self, engine: &mut Engine, document: &Node, adds_defaults: bool) -> PhpResult<bool> {
+        match self {
+            Self::Xsd(schema) => schema.check(engine, document, adds_defaults),
+            Self::RelaxNg(schema) => {
+                conclude(engine, flattened(document).map(|copy| relaxng::validate(&copy, schema)), 38, Wording::Plain)
+            }
+        }
     }
 }
 

@@ -158,6 +158,30 @@ impl Engine {
         Some(function)
     }
 
+    /// Calls a built-in function by its lower-case name for another built-in, which `disable_functions` does not stop.
+    pub fn call_builtin_named(&mut self, name: &str, arguments: &mut [Value]) -> PhpResult<Value> {
+        let function = match self.functions.get(name.as_bytes()).filter(|function| function.is_builtin()) {
+            Some(&function) => function,
+            None if self.is_function_disabled(name.as_bytes()) => self.disabled_function(name)?,
+            None => self.require_function(name.as_bytes(), false)?,
+        };
+        self.call_with(&crate::Callee::of(function), arguments)
+    }
+
+    fn disabled_function(&mut self, name: &str) -> PhpResult<&'static Function> {
+        #[derive(Default)]
+        struct Loaded(crate::NameMap<&'static Function>);
+        if let Some(function) = self.state::<Loaded>().0.get(name.as_bytes()) {
+            return Ok(function);
+        }
+        let (unit, _) = self
+            .load_builtin(BuiltinKind::Function, name.as_bytes())
+            .ok_or_else(|| self.error(format!("Call to undefined function {name}()")))?;
+        let function = self.keep(Function::new(unit, FunctionId(0), name.into(), None));
+        self.state::<Loaded>().0.insert(name.into(), function);
+        Ok(function)
+    }
+
     /// Links a built-in class by its lower-case name, and enters it in the class table.
     pub(crate) fn load_builtin_class(&mut self, name: &[u8]) -> Option<&'static Class> {
         let (unit, native) = self.load_builtin(BuiltinKind::Class, name)?;
