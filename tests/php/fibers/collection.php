@@ -4,23 +4,23 @@ class Cycle
 {
     public $self;
 
-    public function __construct(public string $name)
+    public function __construct()
     {
         $this->self = $this;
     }
 
     public function __destruct()
     {
-        echo "closing $this->name\n";
+        echo "closing\n";
         $GLOBALS['waiting'][] = Fiber::getCurrent();
         Fiber::suspend();
-        echo "closed $this->name\n";
+        echo "closed\n";
     }
 }
 
 $fiber = new Fiber(function () {
-    new Cycle('first');
-    new Cycle('second');
+    new Cycle;
+    new Cycle;
     gc_collect_cycles();
     echo "collected\n";
 });
