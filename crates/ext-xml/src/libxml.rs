@@ -2,7 +2,6 @@
 
 use opline_runtime::{Array, Callee, Engine, Level, Object, PhpResult, Resource, Str, Value, text};
 
-use crate::call_function;
 use crate::parser::{ERROR, Problem, WARNING};
 use crate::tree::Node;
 
@@ -89,9 +88,12 @@ pub(crate) fn read_quietly(engine: &mut Engine, path: &Str) -> PhpResult<Option<
     if state.is_loading_disabled || path.is_empty() || path.contains(&0) {
         return Ok(None);
     }
-    let mut arguments = [path.into(), Value::FALSE, state.context.clone().into()];
+    let context = state.context.clone();
+    let is_escaped = path.contains(&b'%') && path.starts_with(b"file:");
+    let path = if is_escaped { engine.call_builtin_named("rawurldecode", &mut [path.into()])? } else { path.into() };
+    let mut arguments = [path, Value::FALSE, context.into()];
     Ok(engine
-        .capture_warning(|engine| call_function(engine, "file_get_contents", &mut arguments))?
+        .capture_warning(|engine| engine.call_builtin_named("file_get_contents", &mut arguments))?
         .0
         .into_string()
         .ok())
@@ -120,7 +122,7 @@ pub(crate) fn read_file(engine: &mut Engine, path: &Str) -> PhpResult<Option<Str
 
 pub(crate) fn write_file(engine: &mut Engine, path: &Str, contents: Vec<u8>) -> PhpResult<Value> {
     let context = engine.state::<State>().context.clone();
-    call_function(engine, "file_put_contents", &mut [path.into(), contents.into(), 0_i64.into(), context.into()])
+    engine.call_builtin_named("file_put_contents", &mut [path.into(), contents.into(), 0_i64.into(), context.into()])
 }
 
 /// Reads an external entity or subset of a document, through the program's loader if it has set one.
@@ -129,6 +131,7 @@ pub(crate) fn read_entity(
     public_id: Option<&Str>,
     system_id: &Str,
     document: &Node,
+    line: u32,
 ) -> PhpResult<Option<Str>> {
     let base = document.owner().and_then(|owner| owner.details().uri.clone()).unwrap_or_default();
     let mut path = resolve_path(system_id, &base);
@@ -141,7 +144,7 @@ pub(crate) fn read_entity(
         context.set_named("extSubSystem", public_id);
         let answer = engine.call(&loader, [public_id.into(), (&path).into(), context.into()])?;
         if answer.as_resource().is_some() {
-            return Ok(call_function(engine, "stream_get_contents", &mut [answer])?.into_string().ok());
+            return Ok(engine.call_builtin_named("stream_get_contents", &mut [answer])?.into_string().ok());
         }
         if answer.is_null() {
             return report_plain(
@@ -155,7 +158,7 @@ pub(crate) fn read_entity(
     }
     let contents = read_quietly(engine, &path)?;
     if contents.is_none() {
-        report(engine, Problem { line: 1, ..unreadable(&path) }, Wording::Located)?;
+        report(engine, Problem { line, ..unreadable(&path) }, Wording::Located)?;
     }
     Ok(contents.map(|bytes| crate::parser::decode(&bytes, None).map_or_else(|_| bytes.clone(), |text| Str::new(&text))))
 }
@@ -170,8 +173,14 @@ fn error_object(engine: &mut Engine, problem: Problem) -> PhpResult<Object> {
     Ok(error)
 }
 
-pub(crate) fn libxml_set_streams_context(engine: &mut Engine, context: &Resource) {
+pub(crate) fn libxml_set_streams_context(engine: &mut Engine, context: &Resource) -> PhpResult<()> {
+    if context.type_name() != Some("stream-context") {
+        return Err(
+            engine.type_error("libxml_set_streams_context(): supplied resource is not a valid Stream-Context resource")
+        );
+    }
     engine.state::<State>().context = Some(context.into());
+    Ok(())
 }
 
 pub(crate) fn libxml_use_internal_errors(engine: &mut Engine, gathers: Option<bool>) -> bool {

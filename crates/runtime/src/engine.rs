@@ -30,6 +30,8 @@ pub struct Executor {
     pub run: unsafe fn(&mut Engine, Frame) -> PhpResult<Value>,
     /// Includes a file, as `include` or `include_once` would; `None` if there is no such file.
     pub include: fn(&mut Engine, &Str, bool) -> PhpResult<Option<Value>>,
+    /// Runs the destructor of what the collector found, so that it cannot suspend the collection.
+    pub destruct_apart: fn(&mut Engine, &crate::Object) -> PhpResult<()>,
     /// Looks inside a generator or a fiber.
     pub inspect: fn(&mut Engine, &crate::Object) -> Activity,
 }
@@ -100,6 +102,7 @@ pub struct Engine {
     pub output: Output,
     pub(crate) settings: Settings,
     pub(crate) time_limit: TimeLimit,
+    pub(crate) missing_builtins: crate::builtin::MissingBuiltins,
     pub(crate) magic_guards: MagicGuards,
     /// The containers that a comparison is inside of.
     pub(crate) comparing: HashSet<usize>,
@@ -142,6 +145,7 @@ impl Engine {
             output: Output::default(),
             settings: Settings::default(),
             time_limit: TimeLimit::default(),
+            missing_builtins: Default::default(),
             magic_guards: MagicGuards::default(),
             comparing: HashSet::default(),
             // The standard streams come first.

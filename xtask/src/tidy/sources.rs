@@ -1,6 +1,6 @@
 //! Rules for each Rust file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use walkdir::WalkDir;
@@ -18,7 +18,14 @@ pub fn check() -> Result<Vec<String>> {
         let path = entry?.into_path();
         if path.extension().is_some_and(|extension| extension == "rs") {
             let name = path.strip_prefix(&root)?;
-            let found = check_file(name, &workspace::read_text(&path)?);
+            let text = workspace::read_text(&path)?;
+            let mut found = check_file(name, &text);
+            // Crates without unit tests say so, which spares compiling them twice.
+            let manifest = root.join(name.iter().take(2).collect::<PathBuf>()).join("Cargo.toml");
+            let has_unit_tests = has_module(name, &["src"]) && name.starts_with("crates") && text.contains("#[test]");
+            if has_unit_tests && workspace::read_text(&manifest)?.contains("\ntest = false") {
+                found.push("has tests, which `test = false` in its crate's manifest would skip".to_owned());
+            }
             problems.extend(found.iter().map(|problem| format!("{}: {problem}", name.display())));
         }
     }

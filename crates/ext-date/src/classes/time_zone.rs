@@ -111,17 +111,24 @@ pub(crate) fn get_transitions(engine: &mut Engine, this: &Object, start: i64, en
     Ok(Some(timestamps.map(describe).collect()))
 }
 
+/// The zones that are not aliases, each with its comment.
+fn zones() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("../../data/zones.txt").lines().skip(1).map(|line| line.split_once(' ').unwrap_or((line, "")))
+}
+
+fn comment_on(name: &str) -> Option<&'static str> {
+    zones().find(|zone| zone.0 == name).map(|zone| zone.1)
+}
+
 pub(crate) fn get_location(engine: &mut Engine, this: &Object) -> PhpResult<Option<Array>> {
     let Zone::Region(zone) = load(engine, this)? else { return Ok(None) };
-    let (location, mut fields) = (zone.location(), Array::new());
+    let (location, mut fields) = (zone.iana_name().and_then(comment_on).and(zone.location()), Array::new());
     // PHP keeps each angle as a whole number of these steps above its least value.
     let coarse = |angle: f64, least: f64| ((angle - least) * 1e5).floor() / 1e5 + least;
     fields.set_named("country_code", location.as_ref().map_or("??", |at| at.country()));
     fields.set_named("latitude", location.as_ref().map_or(-90.0, |at| coarse(at.latitude(), -90.0)));
     fields.set_named("longitude", location.as_ref().map_or(-180.0, |at| coarse(at.longitude(), -180.0)));
-    let mut comments = include_str!("../../data/zone_comments.txt").lines().filter_map(|line| line.split_once(' '));
-    fields
-        .set_named("comments", comments.find(|(name, _)| Some(*name) == zone.iana_name()).map_or("", |found| found.1));
+    fields.set_named("comments", zone.iana_name().and_then(comment_on).unwrap_or_default());
     Ok(Some(fields))
 }
 
@@ -131,18 +138,19 @@ pub(crate) fn list_identifiers(engine: &mut Engine, groups: i64, country: Option
                          DateTimeZone::PER_COUNTRY";
         return Err(engine.argument_value_error(2, complaint));
     }
-    let is_wanted = |name: &String| {
+    let is_in_country = |name: &str| {
         let location = jiff::tz::TimeZone::get(name).ok().and_then(|zone| zone.location());
-        match groups {
-            ALL_WITH_OLD_NAMES => true,
-            PER_COUNTRY => {
-                location.zip(country).is_some_and(|(at, code)| code.eq_ignore_ascii_case(at.country().as_bytes()))
-            }
-            _ if location.is_none() && name != "UTC" => false,
-            _ => GROUPS.iter().enumerate().any(|(bit, prefix)| groups >> bit & 1 == 1 && name.starts_with(prefix)),
-        }
+        location.zip(country).is_some_and(|(at, code)| code.eq_ignore_ascii_case(at.country().as_bytes()))
     };
-    let mut names: Vec<_> = jiff::tz::db().available().map(|name| name.as_str().to_owned()).filter(is_wanted).collect();
+    let is_in_groups =
+        |name: &str| GROUPS.iter().enumerate().any(|(bit, prefix)| groups >> bit & 1 == 1 && name.starts_with(prefix));
+    if groups != ALL_WITH_OLD_NAMES {
+        let names = zones().map(|zone| zone.0);
+        return Ok(names
+            .filter(|name| if groups == PER_COUNTRY { is_in_country(name) } else { is_in_groups(name) })
+            .collect());
+    }
+    let mut names: Vec<_> = jiff::tz::db().available().map(|name| name.as_str().to_owned()).collect();
     names.sort_by_cached_key(|name| name.to_ascii_lowercase());
     Ok(names.into_iter().collect())
 }

@@ -51,7 +51,8 @@ pub(crate) fn parse(bytes: &[u8], options: i64) -> (Node, Vec<Problem>) {
         encoding: declared.map(Str::new),
         ..Default::default()
     };
-    let parsed = parse_html_with_options(&text.unwrap_or_else(|_| String::from_utf8_lossy(bytes)), &settings);
+    let parsed =
+        parse_html_with_options(&text.unwrap_or_else(|_| String::from_utf8_lossy(bytes)).replace('\0', ""), &settings);
     let diagnostics = match &parsed {
         Ok(parsed) => {
             adopt(parsed, &document);
@@ -59,6 +60,10 @@ pub(crate) fn parse(bytes: &[u8], options: i64) -> (Node, Vec<Problem>) {
         }
         Err(error) => &error.diagnostics,
     };
+    // The library supplies a document type whatever the options are.
+    if !bytes.windows(9).any(|window| window.eq_ignore_ascii_case(b"<!DOCTYPE")) {
+        document.child_of_kind(Kind::Doctype).inspect(Node::detach);
+    }
     if options & NO_DEFAULT_DOCTYPE == 0 && document.child_of_kind(Kind::Doctype).is_none() {
         let doctype = document.create_named(Kind::Doctype, Name::plain("html"), "");
         doctype.details().public_id = Some("-//W3C//DTD HTML 4.0 Transitional//EN".into());

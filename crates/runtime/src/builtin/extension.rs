@@ -7,7 +7,7 @@ use super::BuiltinFn;
 use crate::{Bodies, Class, Constant, Context, Engine, Function, Handlers, PhpResult, Setting, Str, Unit, Value};
 
 pub struct Extension {
-    /// The name that PHP knows it by. Several crates may share one.
+    /// The name that PHP knows it by. Several crates may share one. Empty for one that is too incomplete to be listed.
     pub name: &'static str,
     pub builtins: Builtins,
     pub settings: &'static [Setting],
@@ -15,6 +15,10 @@ pub struct Extension {
     pub superglobal: Option<fn(&mut Engine, &Str) -> Option<Value>>,
     /// Reads a script that is not a plain file, for `include`. `None` leaves it to the VM.
     pub fetch_script: Option<FetchScript>,
+    /// What it adds to another extension, which knows the type.
+    pub plugin: Option<&'static (dyn std::any::Any + Sync)>,
+    /// Runs at a safe point after the engine has been interrupted.
+    pub at_interrupt: Option<fn(&mut Engine) -> PhpResult<()>>,
     /// Runs when the program has ended.
     pub shut_down: Option<fn(&mut Engine)>,
 }
@@ -55,16 +59,41 @@ pub struct BuiltinName {
     pub extension: &'static str,
 }
 
-/// By kind: names that no extension has. Programs ask for the same ones again and again, as a namespaced call does.
+/// Names that no extension has. Programs ask for these again and again, as with `instanceof` a class that is not loaded.
 #[derive(Default)]
-struct Absent([foldhash::HashSet<Box<[u8]>>; 3]);
+pub(crate) struct MissingBuiltins([foldhash::HashSet<Box<[u8]>>; 3]);
 
-const MOST_ABSENT: usize = 4096;
-const LONGEST_ABSENT: usize = 256;
+impl MissingBuiltins {
+    const MOST_NAMES: usize = 1024;
+    const LONGEST_NAME: usize = 256;
+
+    fn contains(&self, kind: BuiltinKind, name: &[u8]) -> bool {
+        self.0[kind as usize].contains(name)
+    }
+
+    fn insert(&mut self, kind: BuiltinKind, name: &[u8]) {
+        let names = &mut self.0[kind as usize];
+        if names.len() == Self::MOST_NAMES {
+            names.clear();
+        }
+        if name.len() <= Self::LONGEST_NAME {
+            names.insert(name.into());
+        }
+    }
+}
 
 impl Extension {
     pub const fn new(name: &'static str, builtins: Builtins) -> Self {
-        Self { name, builtins, settings: &[], superglobal: None, fetch_script: None, shut_down: None }
+        Self {
+            name,
+            builtins,
+            settings: &[],
+            superglobal: None,
+            fetch_script: None,
+            plugin: None,
+            at_interrupt: None,
+            shut_down: None,
+        }
     }
 
     fn name_for(&self, declaration: &Declaration<'static>) -> &'static str {
@@ -90,7 +119,7 @@ impl Engine {
         let mut names = Vec::new();
         for extension in self.extensions {
             for name in [extension.name].into_iter().chain(extension.names().map(|(_, found)| found.extension)) {
-                if !names.contains(&name) {
+                if !name.is_empty() && !names.contains(&name) {
                     names.push(name);
                 }
             }
@@ -100,17 +129,14 @@ impl Engine {
 
     /// Decodes a declaration. What is in its own slot comes with it.
     fn load_builtin(&mut self, kind: BuiltinKind, key: &[u8]) -> Option<(&'static Unit, Native)> {
-        if self.state::<Absent>().0[kind as usize].contains(key) {
+        if self.missing_builtins.contains(kind, key) {
             return None;
         }
-        let find =
-            |extension: &'static &Extension| Some((extension, Catalog(extension.builtins.catalog).find(kind, key)?));
-        let Some((extension, declaration)) = self.extensions.iter().find_map(find) else {
-            let absent = &mut self.state::<Absent>().0[kind as usize];
-            if absent.len() == MOST_ABSENT {
-                absent.clear();
-            }
-            absent.extend((key.len() <= LONGEST_ABSENT).then(|| key.into()));
+        let mut extensions = self.extensions.iter();
+        let found =
+            extensions.find_map(|extension| Some((extension, Catalog(extension.builtins.catalog).find(kind, key)?)));
+        let Some((extension, declaration)) = found else {
+            self.missing_builtins.insert(kind, key);
             return None;
         };
         let outline: Outline = declaration.decode().expect("the catalog is fresh: run `cargo xtask stubs`");
@@ -130,6 +156,30 @@ impl Engine {
         let function = self.keep(Function::new(unit, FunctionId(0), Str::new(&unit.outline.functions[0].name), None));
         self.functions.insert(function.name.to_lowercase(), function);
         Some(function)
+    }
+
+    /// Calls a built-in function by its lower-case name for another built-in, which `disable_functions` does not stop.
+    pub fn call_builtin_named(&mut self, name: &str, arguments: &mut [Value]) -> PhpResult<Value> {
+        let function = match self.functions.get(name.as_bytes()).filter(|function| function.is_builtin()) {
+            Some(&function) => function,
+            None if self.is_function_disabled(name.as_bytes()) => self.disabled_function(name)?,
+            None => self.require_function(name.as_bytes(), false)?,
+        };
+        self.call_with(&crate::Callee::of(function), arguments)
+    }
+
+    fn disabled_function(&mut self, name: &str) -> PhpResult<&'static Function> {
+        #[derive(Default)]
+        struct Loaded(crate::NameMap<&'static Function>);
+        if let Some(function) = self.state::<Loaded>().0.get(name.as_bytes()) {
+            return Ok(function);
+        }
+        let (unit, _) = self
+            .load_builtin(BuiltinKind::Function, name.as_bytes())
+            .ok_or_else(|| self.error(format!("Call to undefined function {name}()")))?;
+        let function = self.keep(Function::new(unit, FunctionId(0), name.into(), None));
+        self.state::<Loaded>().0.insert(name.into(), function);
+        Ok(function)
     }
 
     /// Links a built-in class by its lower-case name, and enters it in the class table.
