@@ -23,7 +23,8 @@ pub enum Question {
     Instance(&'static Class),
     /// The offset of a slot to read.
     Property(&'static Str, Scope),
-    /// The constant's cell.
+    /// These two give a cell to read.
+    Static(&'static Str, Scope),
     Constant(&'static Str, Scope),
     /// These two give the function, for a call with so many arguments.
     Method(&'static Str, Scope, u32),
@@ -36,6 +37,7 @@ impl Question {
         match self {
             Self::Instance(class) => [0, 0, address(Some(class)), 0],
             Self::Property(name, scope) => [1, name.address(), address(scope), 0],
+            Self::Static(name, scope) => [5, name.address(), address(scope), 0],
             Self::Constant(name, scope) => [2, name.address(), address(scope), 0],
             Self::Method(name, scope, arguments) => [3, name.address(), address(scope), arguments as usize],
             Self::StaticMethod(name, caller, arguments) => {
@@ -54,6 +56,8 @@ impl Question {
             Self::Constant(name, scope) => {
                 tier::plain_class_constant(class, name, scope).map(|cell| cell.as_ptr() as usize)
             }
+            Self::Static(name, scope) => tier::plain_static_property(class, name, scope, false)
+                .map(|property| property.static_value.as_ptr() as usize),
             Self::Method(name, scope, arguments) => callable(tier::plain_method(class, name, scope)?, arguments),
             Self::StaticMethod(name, caller, arguments) => {
                 let method = tier::plain_static_method(class, ClassRef::Static, name, caller)?;

@@ -211,6 +211,10 @@ pub unsafe extern "C" fn end_silence(engine: &mut Engine, level: i64) {
 
 // Variables and objects.
 
+pub extern "C" fn is_a(class: &Class, other: &Class) -> u64 {
+    class.is_a(other).into()
+}
+
 pub extern "C" fn global_cell(engine: &Engine, number: usize) -> *mut Value {
     engine.globals.numbered_cell(number)
 }

@@ -42,6 +42,7 @@ class Box
     public function add(int $step = 1): int { return $this->count += $step; }
     public function swap(mixed $value): mixed { $old = $this->any; $this->any = $value; return $old; }
     public function push(mixed $value): array { $this->items[] = $value; return $this->items; }
+    public function describe(mixed $other): string { return static::class . ($other instanceof static) . gettype(static::$shared); }
     public function limit(): int { return static::LIMIT; }
     public static function make(mixed $value): Box { return new static($value); }
 }

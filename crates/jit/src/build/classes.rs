@@ -13,6 +13,7 @@ use super::state::{CELL, Hold, Kind, Val};
 use crate::class_table::{ClassTable, INDEX_BITS, LateClass, MULTIPLIER, Question};
 use crate::feedback::{Seen, Subject};
 use crate::ir::{Arithmetic, V, Width};
+use crate::routines;
 use crate::types::Types;
 
 /// What `static` means.
@@ -105,6 +106,12 @@ impl Builder<'_> {
     }
 
     pub(super) fn instance_of(&mut self, value: Operand, class: ClassRef) -> Option<Val> {
+        if class == ClassRef::Static {
+            let (object, class) = (self.read(value, Types::OBJECT)?, self.called_class()?);
+            let arguments = [self.class_of(object), self.class_word(class)];
+            let flag = self.call(routines::is_a as *const (), &arguments);
+            return Some(self.boolean(flag));
+        }
         let Some(class) = self.fixed_class(class) else { return self.instance_of_undeclared(value, class) };
         let value = self.read_any(value)?;
         let flag = self.is_instance(value, class, false);
@@ -157,6 +164,28 @@ impl Builder<'_> {
         }
         self.guard(class);
         Some(CalledClass::Computed(class))
+    }
+
+    fn class_word(&mut self, class: CalledClass) -> V {
+        match class {
+            CalledClass::Known(class) => self.address(class),
+            CalledClass::Computed(class) => class,
+        }
+    }
+
+    pub(super) fn name_of_class(&mut self, class: V) -> Val {
+        let name = self.load(Width::Word, class, std::mem::offset_of!(Class, name), IMMUTABLE);
+        Val { hold: Hold::Lasting, ..self.fresh(Types::STRING.into(), name) }
+    }
+
+    /// `static::class` or `$object::class`.
+    pub(super) fn class_name(&mut self, class: ClassRef) -> Option<Val> {
+        let class = match class {
+            ClassRef::Static => self.called_class().map(|class| self.class_word(class))?,
+            ClassRef::Dynamic(object) => self.read(object, Types::OBJECT).map(|object| self.class_of(object))?,
+            _ => return None,
+        };
+        Some(self.name_of_class(class))
     }
 
     /// The class that is written. `static` is guessed if it was always the same.

@@ -12,8 +12,8 @@ use crate::ir::{Arithmetic, Comparison, Conversion};
 use crate::types::Types;
 
 pub fn is_intrinsic(function: &Function) -> bool {
-    const NAMES: [&str; 10] =
-        ["strlen", "count", "ord", "chr", "sqrt", "abs", "min", "max", "intdiv", "array_key_exists"];
+    const NAMES: [&str; 11] =
+        ["strlen", "count", "ord", "chr", "sqrt", "abs", "min", "max", "intdiv", "array_key_exists", "get_class"];
     let name = function.name.as_bytes();
     function.is_builtin()
         && function.scope.is_none()
@@ -50,6 +50,11 @@ impl Builder<'_> {
                 let is_byte = self.compare_with(Comparison::Below, byte, 256);
                 self.guard(is_byte);
                 return Some(self.byte_string(byte));
+            }
+            (b"get_class", 1) => {
+                let object = self.argument(call, 0, Types::OBJECT)?;
+                let class = self.class_of(object);
+                return Some(self.name_of_class(class));
             }
             (b"sqrt", 1) => {
                 let number = self.argument(call, 0, Types::NUMBER)?;

@@ -1,6 +1,6 @@
 //! Arithmetic, conversions and joining strings.
 
-use opline_bytecode::{BinaryOp, Operand, Tmp, UnaryOp};
+use opline_bytecode::{BinaryOp, Instruction, Operand, Tmp, UnaryOp};
 use opline_heap::tag;
 use opline_vm::tier::MOST_PARTS;
 
@@ -33,7 +33,7 @@ impl Builder<'_> {
     pub(super) fn binary(&mut self, op: BinaryOp, result: Tmp, left: Operand, right: Operand) -> Option<()> {
         use BinaryOp as B;
         let value = match op {
-            B::Concat => self.concatenate(left, right)?,
+            B::Concat => self.concatenate(left, right, result)?,
             B::Identical | B::NotIdentical | B::Equal | B::NotEqual | B::Less | B::LessOrEqual | B::Spaceship => {
                 self.comparison(op, left, right).or_else(|| self.compare_scalars(op, left, right))?
             }
@@ -200,17 +200,41 @@ impl Builder<'_> {
         }
     }
 
-    fn concatenate(&mut self, left: Operand, right: Operand) -> Option<Val> {
+    /// Whether the next instruction overwrites this variable with the result, as in `$s = $s . 'x'`.
+    fn is_replaced_by(&self, operand: Operand, result: Tmp) -> bool {
+        let Operand::Cv(variable) = operand else { return false };
+        *self.code().instruction(self.frame().index + 1)
+            == Instruction::Assign { result: None, variable, value: Operand::Tmp(result) }
+    }
+
+    fn concatenate(&mut self, left: Operand, right: Operand, result: Tmp) -> Option<Val> {
         let (head, tail) = (self.read(left, JOINABLE)?, self.read(right, JOINABLE)?);
+        let is_replaced =
+            self.is_replaced_by(left, result) && left != right && tail.hold != Hold::Borrowed && !self.state.needs_poll;
         let owned = match head.hold {
-            Hold::Lent(cell) if self.consumed.contains(&cell) && self.slot(cell).hold == Hold::Owned => Some(cell),
+            Hold::Lent(cell)
+                if (is_replaced || self.consumed.contains(&cell)) && self.slot(cell).hold == Hold::Owned =>
+            {
+                Some(cell)
+            }
             _ => None,
         };
+        if let Some(cell) = owned.filter(|_| is_replaced) {
+            self.own_copies_of(cell);
+            self.own_borrowed(Types::STRING);
+        }
         let head = owned.map_or(head, |cell| self.contents(cell));
         let arguments = [head.payload, head.tag, tail.payload, tail.tag, self.int(owned.is_some().into())];
         let joined = self.call(routines::concatenate as *const (), &arguments);
         self.guard(joined);
-        owned.inspect(|&cell| self.state.remove(cell));
+        match owned {
+            Some(cell) if is_replaced => {
+                let emptied = self.bare(Types::NULL);
+                self.put(cell, emptied);
+                self.flush(cell);
+            }
+            _ => owned.into_iter().for_each(|cell| self.state.remove(cell)),
+        }
         self.clobber(STRINGS | COUNTS);
         Some(self.fresh(Types::STRING.into(), joined))
     }

@@ -144,6 +144,17 @@ impl Builder<'_> {
             let operand = Self::base_operand(base)?;
             return if quiet { self.read_quietly(operand) } else { self.read_any(operand) };
         };
+        if let (ClassRef::Static, None) = (class, self.seen(Subject::Receiver).only_class())
+            && let CalledClass::Computed(class) = self.called_class()?
+        {
+            let base = self.require_answer(Question::Static(self.literal_name(name)?, self.function().scope), class);
+            return self.fetch_stored(
+                Memory { base, offset: 0, regions: STATICS },
+                self.seen(Subject::Static),
+                Types::VALUE.into(),
+                quiet,
+            );
+        }
         let (cell, property) = self.static_property(class, name, false)?;
         let declared = self.declared_kind(property.hint.as_ref());
         self.fetch_stored(cell, self.seen(Subject::Static), declared, quiet)

@@ -266,6 +266,12 @@ impl Builder<'_> {
             I::FetchClassConstant { result, class, name } => {
                 self.class_constant(class, name).and_then(|value| self.give(result, value))
             }
+            I::FetchClassName { result, class } => self.class_name(class).and_then(|name| self.give(result, name)),
+            I::Duplicate { result, value: opline_bytecode::Borrowed(opline_bytecode::Operand::Tmp(original)) } => {
+                let copy = self.view(self.temporary(original));
+                let copy = self.retained(copy);
+                self.give(result, copy)
+            }
             I::InstanceOf { result, value, class } => {
                 self.instance_of(value, class).and_then(|value| self.give(result, value))
             }

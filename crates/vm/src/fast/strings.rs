@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use opline_heap::tag;
 use opline_runtime::{Str, Value, heap};
 
-use super::{CONST, Kind, TMP, dereference, handler, need};
+use super::{CONST, CV, Kind, TMP, dereference, handler, need};
 
 /// Sizes below this are left to the allocator's own watch on the memory limit.
 const UNCHECKED_BYTES: usize = 1 << 20;
@@ -92,6 +92,11 @@ unsafe fn join(frame: *mut u8, op: *const u8, parts: &[Part]) -> Option<Str> {
 
 handler! {
     pub(crate) fn concat<A: Kind, B: Kind, R: Kind>(at) {
+        // `$s = $s . …` grows in place, as `.=` does.
+        if A == CV && R == CV && at.pc.a == at.pc.r && append_to(at.slot(at.pc.a), at.read::<B>(at.pc.b)).is_some() {
+            let operand = at.owned::<B>(at.pc.b);
+            return at.release_and_next(operand);
+        }
         let joined = need!(at, concatenate(at.read::<A>(at.pc.a), A == TMP, at.read::<B>(at.pc.b)));
         drop(at.owned::<B>(at.pc.b));
         at.give::<R>(joined)
