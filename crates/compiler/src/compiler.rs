@@ -23,6 +23,8 @@ pub(crate) struct Compiler<'a> {
     pub(crate) spare_emitters: Vec<Box<Emitter>>,
     /// The left side of a `|>`, and the offset of the `(...)` whose place it takes.
     pub(crate) piped: Option<(usize, Value)>,
+    /// How many array literals enclose the expression in hand.
+    pub(crate) array_depth: usize,
 }
 
 impl<'a> Compiler<'a> {
@@ -38,6 +40,7 @@ impl<'a> Compiler<'a> {
             code: Box::default(),
             spare_emitters: Vec::new(),
             piped: None,
+            array_depth: 0,
         }
     }
 

@@ -11,6 +11,8 @@ use crate::report::Code;
 
 /// What one `NewArray` may hold.
 const MOST_FIRST_ITEMS: usize = 32;
+/// A bytecode file limits the depth of a literal, so deeper arrays are put together from literals of this depth.
+const DEEPEST_LITERAL: usize = 128;
 
 /// Items wait here for as long as the array might be a literal, or come from a single instruction.
 #[derive(Default)]
@@ -39,10 +41,13 @@ impl<'a> Compiler<'a> {
     pub(super) fn array(&mut self, node: Node<'a>, items: Operands<'a>) -> Value {
         self.check_array(node);
         let mut array = PendingArray::default();
+        self.array_depth += 1;
         for item in items {
             self.array_item(&mut array, item);
         }
-        if array.created.is_some() || array.has_operands {
+        let is_boundary = self.array_depth.is_multiple_of(DEEPEST_LITERAL);
+        self.array_depth -= 1;
+        if array.created.is_some() || array.has_operands || is_boundary {
             return self.create_array(&mut array).into();
         }
         let literals = array.items.into_iter().filter_map(|(key, value)| match value {

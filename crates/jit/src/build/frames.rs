@@ -160,7 +160,7 @@ impl Builder<'_> {
                         .assume_types(value, if is_given { Types::UNDEFINED.complement() } else { Types::UNDEFINED });
                     default.filter(|_| !is_given).inspect(|&default| builder.assign_cell(cell, default));
                 });
-                seen.types = seen.types - Types::UNDEFINED | default.map_or(Types::empty(), Val::types);
+                seen.types = (seen.types - Types::UNDEFINED) | default.map_or(Types::empty(), Val::types);
             }
             self.conform_argument(cell, parameter.hint.as_ref(), seen)?;
         }

@@ -200,7 +200,7 @@ impl Builder<'_> {
         }
         let (is_undefined, null) = (self.is_among(value, Types::UNDEFINED), self.int(tag::NULL.into()));
         let tag = self.select(is_undefined, null, value.tag);
-        Val { kind: Kind { types: value.types() - Types::UNDEFINED | Types::NULL, ..value.kind }, tag, ..value }
+        Val { kind: Kind { types: (value.types() - Types::UNDEFINED) | Types::NULL, ..value.kind }, tag, ..value }
     }
 
     pub(super) fn literal(&self, operand: Operand) -> Option<&'static Value> {

@@ -54,7 +54,7 @@ impl Builder<'_> {
         if holds_reference == Some(false) {
             return Some(spot);
         }
-        seen.forms = seen.forms - Forms::REFERENCE | Forms::DIRECT;
+        seen.forms = (seen.forms - Forms::REFERENCE) | Forms::DIRECT;
         let (reference, inner) = if holds_reference.is_some() {
             let reference = self.fetch_direct(spot.location, Types::REFERENCE)?.payload;
             (reference, Self::inside_reference(reference))
@@ -193,7 +193,7 @@ impl Builder<'_> {
         self.clobber(ARRAYS | ELEMENTS);
         self.guard(cell);
         let mut seen = element;
-        seen.types = seen.types - Types::UNDEFINED | Types::NULL;
+        seen.types = (seen.types - Types::UNDEFINED) | Types::NULL;
         Some(Spot { is_new: key.is_none(), ..Spot::at(Location::Memory(element_at(cell)), seen) })
     }
 

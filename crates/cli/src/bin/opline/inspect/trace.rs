@@ -22,6 +22,9 @@ use super::{HEAP_EVENTS, Step};
 /// With more values than this, only the running frame's are looked at after every instruction.
 const MOST_WATCHED: usize = 256;
 
+/// The number of the value that a copy was made from, if it is tracked, and the bytes copied.
+type Copied = (Option<u64>, usize);
+
 /// A value that is alive, and that a variable has held.
 struct Tracked {
     /// It holds no count.
@@ -75,7 +78,7 @@ impl Tracer {
     }
 
     /// A value that has been freed is not looked into.
-    fn narrate(&mut self, step: Step, event: &str, tracked: &Tracked, copied: Option<(Option<u64>, usize)>) {
+    fn narrate(&mut self, step: Step, event: &str, tracked: &Tracked, copied: Option<Copied>) {
         let Tracked { number, count, holder: Holder { name, slot, .. }, value } = tracked;
         let name = format!("${}", printable(name));
         let (kind, length) = (type_name(value.kind()), (*count > 0).then(|| length(value)).flatten());
@@ -98,7 +101,7 @@ impl Tracer {
             &format!("    {event:<9} {name} (CV{slot})  {kind} #{number}: refcount {count}{length}{copied}\n");
     }
 
-    fn narrate_known(&mut self, step: Step, event: &str, address: usize, copied: Option<(Option<u64>, usize)>) {
+    fn narrate_known(&mut self, step: Step, event: &str, address: usize, copied: Option<Copied>) {
         if let Some(tracked) = self.values.remove(&address) {
             self.narrate(step, event, &tracked, copied);
             self.values.insert(address, tracked);
@@ -106,7 +109,7 @@ impl Tracer {
     }
 
     /// Forgets what is gone. Gives the copies, by address, with what they were copied from, and the new roots.
-    fn take_heap_events(&mut self, step: Step) -> (HashMap<usize, (Option<u64>, usize)>, Vec<usize>) {
+    fn take_heap_events(&mut self, step: Step) -> (HashMap<usize, Copied>, Vec<usize>) {
         let (mut copies, mut roots) = (HashMap::new(), Vec::new());
         for event in HEAP_EVENTS.take() {
             match event {
@@ -140,12 +143,7 @@ impl Tracer {
     }
 
     /// Narrates the values that are new in a frame's variables, and gives all that those held before or hold now.
-    fn look_at_variables(
-        &mut self,
-        step: Step,
-        now: Step,
-        copies: &HashMap<usize, (Option<u64>, usize)>,
-    ) -> Vec<usize> {
+    fn look_at_variables(&mut self, step: Step, now: Step, copies: &HashMap<usize, Copied>) -> Vec<usize> {
         let (names, key) = (&now.function.body().expect("it is running").variables, now.frame.address() as usize);
         let is_entered = now.index == 0 && now.frame != step.frame;
         let known = self.frames.remove(&key).filter(|known| std::ptr::eq(known.0, now.function) && !is_entered);
