@@ -16,3 +16,10 @@ attempt(function () { $flag = false; $alias = &$flag; $flag[0][0] = 1; return $f
 attempt(function () { $named; return 'a variable that is only named is not read'; });
 attempt(fn() => (fn(int|string $number) => $number)(1.5));
 attempt(fn() => 0b1111111111111111111111111111111111111111111111111111111111111111);
+
+class Operand
+{
+    public function __construct(public string $side) {}
+    public function __destruct() { echo "$this->side freed\n"; }
+}
+new Operand('left') == new Operand('right');

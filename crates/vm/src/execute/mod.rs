@@ -82,7 +82,10 @@ impl<'a> Executor<'a> {
             I::Free { value } => self.read(value).and_then(|_| self.next()),
             I::Binary { op, result, left, right } => {
                 let (left, right) = (self.read(left)?, self.read(right)?);
-                self.engine.binary(op, &left, &right).and_then(|value| self.give(result, value))
+                let value = self.engine.binary(op, &left, &right);
+                // Destructors and object ids show the order.
+                drop((left, right));
+                value.and_then(|value| self.give(result, value))
             }
             I::Unary { op, result, value } => {
                 let value = self.read(value)?;
