@@ -40,7 +40,10 @@ pub fn render(diagnostic: &Diagnostic, file_name: &str, source: &[u8], color: bo
     let mut report = Report::build(kind, (&file_name, spans.first().cloned().unwrap_or(0..0)))
         .with_config(Config::new().with_color(color).with_index_type(IndexType::Byte))
         .with_message(printable(&diagnostic.message));
-    for (index, (label, span)) in diagnostic.labels.iter().zip(spans).enumerate() {
+    // ariadne starts a new excerpt when a label goes back.
+    let mut labels: Vec<_> = diagnostic.labels.iter().zip(spans).enumerate().collect();
+    labels.sort_by_key(|(_, (_, span))| span.start);
+    for (index, (label, span)) in labels {
         let label = ariadne::Label::new((&file_name, span)).with_message(printable(label.text.as_bytes()));
         report.add_label(label.with_color(if index == 0 { accent } else { Color::Blue }));
     }

@@ -13,6 +13,13 @@ pub(crate) const LIMIT: &str = "limit";
 /// PHP quotes this many bytes of a token, and three more if that completes it.
 const QUOTED_LENGTH: usize = 30;
 
+/// How many tokens back an error looks for its bracket. A bound keeps many errors in one large literal linear.
+const BRACKET_SEARCH: usize = 10_000;
+
+fn closes(kind: T) -> bool {
+    matches!(kind, T::CloseParen | T::CloseBracket | T::CloseBrace)
+}
+
 impl Parser<'_> {
     /// Consumes `kind`, or fails and says that it was expected.
     #[inline]
@@ -67,7 +74,12 @@ impl Parser<'_> {
         // PHP has counted the line breaks inside most tokens by the time it complains.
         let is_unterminated = token.kind == T::StringContent && self.text().starts_with(b"'");
         let offset = if token.kind == T::CloseTag || is_unterminated { token.start } else { token.end };
-        let error = self.error_at(token, offset, message).with_text("unexpected");
+        let mut error = self.error_at(token, offset, message).with_text("unexpected");
+        if let Some((opening, ..)) =
+            wanted.and_then(|closer| self.open_bracket(BRACKET_SEARCH).filter(|it| it.2 == closer))
+        {
+            error = error.with_label(opening.range(), "opened here");
+        }
         let previous = self.tokens[..self.position].iter().rfind(|token| !token.kind.is_trivia());
         match (wanted, previous) {
             (Some(wanted), Some(previous)) if self.lines.line(previous.end) < self.lines.line(token.start) => error
@@ -81,27 +93,31 @@ impl Parser<'_> {
         Diagnostic::new(Severity::ParseError, "syntax", message, self.lines.line(line_offset), token.range())
     }
 
+    /// The innermost bracket that is open, among that many tokens before this one, and what closes it.
+    fn open_bracket(&self, most_tokens: usize) -> Option<(Token, char, T)> {
+        let mut closed = 0_usize;
+        self.tokens[..self.position].iter().rev().take(most_tokens).find_map(|&token| {
+            closed += usize::from(closes(token.kind));
+            let (character, closer) = match token.kind {
+                T::OpenParen => ('(', T::CloseParen),
+                T::OpenBracket | T::Attribute => ('[', T::CloseBracket),
+                T::OpenBrace | T::InterpolationBrace | T::DollarOpenBrace => ('{', T::CloseBrace),
+                _ => return None,
+            };
+            let is_open = closed == 0;
+            closed = closed.saturating_sub(1);
+            is_open.then_some((token, character, closer))
+        })
+    }
+
     /// PHP's lexer matches brackets, and so speaks before its parser. Only the first error can be such a one.
     fn bracket_error(&self) -> Option<Diagnostic> {
-        let closes = |kind| matches!(kind, T::CloseParen | T::CloseBracket | T::CloseBrace);
         if !self.errors.is_empty() || !(closes(self.current) || self.at(T::End)) {
             return None;
         }
-        let mut open_brackets = Vec::new();
-        for &token in &self.tokens[..self.position] {
-            match token.kind {
-                T::OpenParen => open_brackets.push((token, '(', T::CloseParen)),
-                T::OpenBracket | T::Attribute => open_brackets.push((token, '[', T::CloseBracket)),
-                T::OpenBrace | T::InterpolationBrace | T::DollarOpenBrace => {
-                    open_brackets.push((token, '{', T::CloseBrace))
-                }
-                kind if closes(kind) => drop(open_brackets.pop()),
-                _ => {}
-            }
-        }
         let token = self.token();
         let found = token.kind.spelling();
-        let Some((opening, character, closer)) = open_brackets.pop() else {
+        let Some((opening, character, closer)) = self.open_bracket(usize::MAX) else {
             let error = self.error_at(token, token.start, format!("Unmatched '{found}'").into());
             return closes(token.kind).then(|| error.with_text("nothing is open here"));
         };

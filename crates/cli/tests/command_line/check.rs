@@ -88,3 +88,12 @@ fn source_text_stays_text_in_every_format() {
         }
     }
 }
+
+#[test]
+fn a_missing_bracket_points_at_its_opening() {
+    let project = Project::with(&[("a.php", "<?php\n$a = [\n    f(1),\n    2;\n")]);
+    let outcome = project.run(OPLINE, &["check", "a.php"]);
+    let report = outcome.text() + &outcome.stderr;
+    assert!(report.contains("2 │ $a = [") && report.contains("opened here"), "{report}");
+    assert_eq!(report.matches("a.php:").count(), 1, "{report}");
+}
