@@ -60,7 +60,12 @@ fn programs_print_what_php_does_in_native_code() {
 #[test]
 fn programs_print_what_php_does_from_bytecode() {
     check_all(|program, scratch| {
-        let (opline, image) = (env!("CARGO_BIN_EXE_opline"), scratch.join("program.opc"));
+        let (opline, folder) = (env!("CARGO_BIN_EXE_opline"), scratch.join("area"));
+        let image = folder.join("program.opc");
+        std::fs::create_dir_all(&folder).unwrap();
+        for shared in ["each_call.inc", "support.inc"] {
+            std::fs::copy(program.with_file_name("..").join(shared), scratch.join(shared)).unwrap();
+        }
         assert!(
             Command::new(opline)
                 .args(["compile", "--keep-source", "-o"])
@@ -71,6 +76,6 @@ fn programs_print_what_php_does_from_bytecode() {
         );
         let mut command = Command::new(opline);
         command.arg(image);
-        (command, scratch.into())
+        (command, folder)
     });
 }

@@ -65,8 +65,7 @@ pub(crate) fn range(engine: &mut Engine, start: &Value, end: &Value, step: Numbe
         }
         _ if !start.is_text && !end.is_text => {}
         (Some(_), Some(_), None) => {
-            warn(engine, 3, "must be of type int when generating an array of characters, inputs converted to 0")?;
-            return Ok(Array::from_iter([0.0]));
+            warn(engine, 3, "must be of type int when generating an array of characters, inputs converted to 0")?
         }
         (None, ..) => warn(
             engine,

@@ -61,7 +61,9 @@ fn is_searched(name: &[u8]) -> bool {
 
 /// Like the engine's own search of the include path, but its folders may be URLs.
 pub(crate) fn search(engine: &mut Engine, name: &[u8]) -> PhpResult<Option<Str>> {
-    if !is_searched(name) {
+    if scheme_of(wrapper::plain::without_scheme(name)).is_some() {
+        return Ok(None);
+    } else if !is_searched(name) {
         return Ok(engine.resolve_include_path(name));
     }
     let (include_path, script) = (engine.setting("include_path").unwrap_or_default(), engine.location().0);

@@ -210,8 +210,8 @@ impl Decoder<'_> {
         }
         let number;
         (number, self.rest) = text.split_at(end);
-        let is_integer = end == integer_end && number != b"-0";
-        Ok(match is_integer.then(|| integer_key(number).or((number == b"-9223372036854775808").then_some(i64::MIN))) {
+        let is_integer = end == integer_end;
+        Ok(match is_integer.then(|| integer_key(number).or_else(|| str::from_utf8(number).ok()?.parse().ok())) {
             Some(Some(int)) => int.into(),
             Some(None) if self.flags & BIGINT_AS_STRING != 0 => number.into(),
             _ => string_to_float(number).into(),

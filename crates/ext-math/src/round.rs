@@ -75,6 +75,7 @@ fn round_float(value: f64, places: i64, mode: Mode) -> f64 {
     }
     let rounded = match power {
         ..=LAST_EXACT_POWER => unscale(steps),
+        _ if steps == 0.0 => return 0.0,
         _ => opline_scalar::string_to_float(format!("{steps}e{}", -places.clamp(-400, 400)).as_bytes()),
     };
     if rounded.is_finite() { rounded.copysign(value) } else { value }

@@ -37,6 +37,15 @@ impl Pattern {
     pub fn groups(&self, subject: &Str, flags: i64) -> Array {
         let count = if flags & UNMATCHED_AS_NULL != 0 { self.code.group_count } else { self.code.matched_groups() };
         let mut groups = self.by_group(count, |group| piece(subject, self.code.group(group), flags));
+        if self.repeats_names {
+            // A name shows the last of its groups that took part.
+            let matched = self
+                .names
+                .iter()
+                .enumerate()
+                .filter_map(|(group, name)| Some((name.as_ref()?, self.code.group(group)?)));
+            matched.for_each(|(name, range)| groups.set(Key::String(name), piece(subject, Some(range), flags)));
+        }
         self.add_mark(&mut groups);
         groups
     }

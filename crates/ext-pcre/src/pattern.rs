@@ -19,6 +19,7 @@ pub(crate) struct Pattern {
     /// For named groups: the keys of a result, by how many groups it shows.
     pub layouts: Vec<OnceCell<Layout>>,
     pub has_verbs: bool,
+    pub repeats_names: bool,
     /// Where a search starts can change what it finds further on.
     pub depends_on_start: bool,
 }
@@ -39,7 +40,9 @@ impl Pattern {
         let layouts = names.iter().map(|_| OnceCell::new()).collect();
         let has_verbs = memmem::find(body, b"(*").is_some();
         let depends_on_start = has_verbs || code.is_anchored || memmem::find(body, b"\\G").is_some();
-        Ok(Self { code, shared, names, layouts, has_verbs, depends_on_start })
+        let mut seen = std::collections::HashSet::new();
+        let repeats_names = !names.iter().flatten().all(|name| seen.insert(name.as_bytes()));
+        Ok(Self { code, shared, names, layouts, has_verbs, repeats_names, depends_on_start })
     }
 }
 

@@ -32,6 +32,9 @@ pub(crate) fn lcfirst(string: &Str) -> Str {
 }
 
 pub(crate) fn ucwords(engine: &mut Engine, string: &Str, separators: &[u8]) -> PhpResult<Str> {
+    if string.is_empty() {
+        return Ok(string.clone());
+    }
     let separators = ByteSet::with_ranges(engine, separators)?;
     let (mut capitalised, mut starts_word) = (string.clone(), true);
     for byte in capitalised.make_mut() {

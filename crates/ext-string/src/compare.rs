@@ -68,6 +68,7 @@ fn canonical_version(version: &[u8]) -> Vec<u8> {
             out.push(byte);
         }
     }
+    out.pop_if(|last| *last == b'.');
     out
 }
 

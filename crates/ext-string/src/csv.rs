@@ -33,7 +33,7 @@ impl Dialect {
             (&[separator], &[enclosure], [] | [_]) => {
                 Ok(Self { separator, enclosure, escape: escape.first().copied() })
             }
-            ([_], [_], _) => Err(engine.argument_value_error(number + 2, "must be empty or one character")),
+            ([_], [_], _) => Err(engine.argument_value_error(number + 2, "must be empty or a single character")),
             _ => {
                 Err(engine.argument_value_error(number + u32::from(separator.len() == 1), "must be a single character"))
             }

@@ -73,7 +73,7 @@ fn refuse(engine: &mut Engine, code: u8, complaint: &str) -> Thrown {
 }
 
 pub(crate) fn pack(engine: &mut Engine, mut format: &[u8], mut values: &[Value]) -> PhpResult<Vec<u8>> {
-    let mut out = Vec::new();
+    let (mut out, mut overshoots) = (Vec::new(), 0);
     while let Some((code, count)) = next_code(&mut format) {
         if count.is_some_and(|count| count > i32::MAX as usize) {
             return Err(refuse(engine, code, "integer overflow in format string"));
@@ -97,9 +97,7 @@ pub(crate) fn pack(engine: &mut Engine, mut format: &[u8], mut values: &[Value])
                     engine.function_warning(about(code, "'*' ignored"))?;
                 }
                 let count = count.unwrap_or(1);
-                if code == b'X' && count > out.len() {
-                    engine.function_warning(about(code, "outside of string"))?;
-                }
+                overshoots += usize::from(code == b'X' && count > out.len());
                 out.resize(
                     match code {
                         b'x' => out.len() + count,
@@ -115,7 +113,7 @@ pub(crate) fn pack(engine: &mut Engine, mut format: &[u8], mut values: &[Value])
     if !values.is_empty() {
         engine.function_warning(text![values.len(), " arguments unused"])?;
     }
-    Ok(out)
+    (0..overshoots).try_for_each(|_| engine.function_warning(about(b'X', "outside of string"))).map(|()| out)
 }
 
 fn pack_string(engine: &mut Engine, out: &mut Vec<u8>, code: u8, count: Option<usize>, string: &[u8]) -> PhpResult<()> {
@@ -197,11 +195,10 @@ fn seek(engine: &mut Engine, code: u8, count: Option<usize>, position: usize, le
         engine.function_warning(about(code, "'*' ignored"))?;
     }
     let count = count.unwrap_or(1);
-    match if code == b'X' { position.checked_sub(count) } else { (count <= length).then_some(count) } {
-        Some(target) => Ok(target),
-        None => {
-            engine.function_warning(about(code, "outside of string")).map(|()| if code == b'X' { 0 } else { position })
-        }
+    match code {
+        b'X' => Ok(position.saturating_sub(count)),
+        _ if count <= length => Ok(count),
+        _ => engine.function_warning(about(code, "outside of string")).map(|()| position),
     }
 }
 

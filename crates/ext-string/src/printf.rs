@@ -235,6 +235,10 @@ impl Field {
                 }
                 .as_bytes(),
             );
+            // PHP writes the sign over the first letter.
+            if self.shows_plus && self.padding == b'0' && !self.aligns_left && out[start] != b'-' {
+                out[start] = b'+';
+            }
             return Ok(());
         }
         let is_general = matches!(specifier | 32, b'g' | b'h');

@@ -66,7 +66,7 @@ fn parse(mut format: &[u8], variables: usize) -> Result<(Vec<Step>, usize), Vec<
             b'[' => parse_set(&mut format).ok_or("Unmatched [ in format string")?,
             _ if b"ndDioxXufeEgsc".contains(&code) => ByteSet::of(b""),
             _ => {
-                return Err(text!["Bad scan conversion character \"", vec![code], "\""]);
+                return Err(text!["Bad scan conversion character \"", crate::until_nul(&[code, b'"'])]);
             }
         };
         steps.push(Step::Convert {

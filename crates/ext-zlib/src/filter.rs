@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use libz_sys::{Z_BUF_ERROR, Z_FINISH, Z_NO_FLUSH, Z_OK, Z_STREAM_END, Z_SYNC_FLUSH};
+use libz_sys::{Z_BUF_ERROR, Z_FINISH, Z_FULL_FLUSH, Z_NO_FLUSH, Z_OK, Z_STREAM_END, Z_SYNC_FLUSH};
 use opline_ext_file::plugin::{Filter, Flush, Stream, Verdict};
 use opline_runtime::{Engine, Level, PhpResult, Str, Value, text};
 
@@ -33,8 +33,14 @@ impl Filter for Zlib {
             Flush::Now if std::mem::take(&mut self.is_pending) => Z_SYNC_FLUSH,
             _ => Z_NO_FLUSH,
         };
+        // PHP flushes input that comes with the end before it finishes.
+        let rest = if mode == Z_FINISH && !input.is_empty() {
+            self.flate.run(engine, &input, &mut output, usize::MAX, Z_FULL_FLUSH)?.consumed
+        } else {
+            0
+        };
         if !self.has_ended {
-            match self.flate.run(engine, &input, &mut output, usize::MAX, mode)?.status {
+            match self.flate.run(engine, &input[rest..], &mut output, usize::MAX, mode)?.status {
                 status @ (Z_OK | Z_BUF_ERROR | Z_STREAM_END) => self.has_ended = status == Z_STREAM_END,
                 status => {
                     stream.complain(Level::NOTICE, text!["zlib: ", describe(status)]);

@@ -378,7 +378,13 @@ impl Engine {
             let plain = value.dereferenced();
             let coerced = self.coerce(hint, &plain, true)?.ok_or_else(|| self.property_type_error(property, &plain))?;
             match value.as_reference() {
-                Some(reference) => drop(self.assign_reference(reference, coerced)?),
+                Some(reference) => {
+                    let kind = coerced.kind();
+                    // Another property that shares the reference may have turned the value back.
+                    if self.assign_reference(reference, coerced)?.kind() != kind {
+                        return Err(self.property_type_error(property, &plain));
+                    }
+                }
                 None => value = coerced,
             }
         }
