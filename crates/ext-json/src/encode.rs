@@ -70,7 +70,13 @@ impl Encoder {
                 Some(Numeric::Whole(Number::Float(float))) if float.is_finite() => self.float(engine, float),
                 _ => self.string(string, "null"),
             },
-            View::Array(array) => self.entries(engine, array, !self.has(FORCE_OBJECT) && array.is_list(), false)?,
+            View::Array(array) => {
+                let encode = |this: &mut Self, engine: &mut Engine| {
+                    this.entries(engine, array, !this.has(FORCE_OBJECT) && array.is_list(), false)
+                };
+                // Only the outermost array can be met again without first passing a reference.
+                if self.out.is_empty() { self.inside(engine, array.address(), &encode)? } else { encode(self, engine)? }
+            }
             View::Object(object) => {
                 self.inside(engine, object.address(), &|this, engine| this.object(engine, object))?
             }
