@@ -172,7 +172,8 @@ fn switch_to(engine: &mut Engine, this: &Object, sent: Transfer) -> Transfer {
         (_, Some(Unwinding::Fatal)) => Status::Failed,
         _ => Status::Threw,
     });
-    result.map(|returned| drop(fiber.returned.set(returned)).into())
+    fiber.returned.set(result?);
+    Ok(Value::NULL)
 }
 
 /// Runs the `finally` blocks that a suspended fiber is inside of.

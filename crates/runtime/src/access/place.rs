@@ -226,6 +226,7 @@ impl Cursor {
             (Type::String, Some(key)) if mode == ReadMode::Unset && !is_offset(key) => {
                 engine.error("Cannot unset string offsets")
             }
+            (Type::String, Some(key)) if mode == ReadMode::Unset && key.as_string().is_some() => engine.error(misuse),
             (Type::String, Some(key)) => engine.string_offset(key, false).err().unwrap_or_else(|| engine.error(misuse)),
             _ if mode == ReadMode::Unset => engine.error("Cannot unset offset in a non-array variable"),
             _ => engine.error("Cannot use a scalar value as an array"),

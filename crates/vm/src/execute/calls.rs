@@ -179,8 +179,8 @@ impl Executor<'_> {
 
     /// Adds to the named and unpacked arguments. If that throws, their cell is live exactly if it was before.
     fn gather(&mut self, call: &Pending, add: impl FnOnce(&mut Self, &mut Array) -> PhpResult<()>) -> PhpResult<()> {
-        // SAFETY: the window has this cell, and it is defined after the first such argument.
         let mut spread = if call.has_spread {
+            // SAFETY: the window has this cell, and it is defined after the first such argument.
             unsafe { (*call.spread_cell()).take() }.into_array().unwrap_or_default()
         } else {
             Array::new()

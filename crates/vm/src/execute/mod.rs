@@ -282,8 +282,8 @@ impl<'a> Executor<'a> {
             I::Return { value } => self.read(value).map(Next::Return),
             I::ReturnRef { value } => self.read_expecting_reference(value, "returned").map(Next::Return),
 
-            // SAFETY: the verifier allows these only in a generator, and the first only at its start.
             I::CreateGenerator {} => {
+                // SAFETY: the verifier allows this only at the start of a generator.
                 unsafe { generator::create(self.engine, self.frame) }.map(|object| Next::Moved(object.into()))
             }
             I::Yield { result, value, key } => {
