@@ -73,7 +73,7 @@ fn refuse(engine: &mut Engine, code: u8, complaint: &str) -> Thrown {
 }
 
 pub(crate) fn pack(engine: &mut Engine, mut format: &[u8], mut values: &[Value]) -> PhpResult<Vec<u8>> {
-    let (mut out, mut overruns) = (Vec::new(), 0);
+    let (mut out, mut overshoots) = (Vec::new(), 0);
     while let Some((code, count)) = next_code(&mut format) {
         if count.is_some_and(|count| count > i32::MAX as usize) {
             return Err(refuse(engine, code, "integer overflow in format string"));
@@ -97,7 +97,7 @@ pub(crate) fn pack(engine: &mut Engine, mut format: &[u8], mut values: &[Value])
                     engine.function_warning(about(code, "'*' ignored"))?;
                 }
                 let count = count.unwrap_or(1);
-                overruns += usize::from(code == b'X' && count > out.len());
+                overshoots += usize::from(code == b'X' && count > out.len());
                 out.resize(
                     match code {
                         b'x' => out.len() + count,
@@ -113,8 +113,7 @@ pub(crate) fn pack(engine: &mut Engine, mut format: &[u8], mut values: &[Value])
     if !values.is_empty() {
         engine.function_warning(text![values.len(), " arguments unused"])?;
     }
-    (0..overruns).try_for_each(|_| engine.function_warning(about(b'X', "outside of string")))?;
-    Ok(out)
+    (0..overshoots).try_for_each(|_| engine.function_warning(about(b'X', "outside of string"))).map(|()| out)
 }
 
 fn pack_string(engine: &mut Engine, out: &mut Vec<u8>, code: u8, count: Option<usize>, string: &[u8]) -> PhpResult<()> {

@@ -173,7 +173,7 @@ fn switch_to(engine: &mut Engine, this: &Object, sent: Transfer) -> Transfer {
         _ => Status::Threw,
     });
     fiber.returned.set(result?);
-    Ok(().into())
+    Ok(Value::NULL)
 }
 
 /// Runs the `finally` blocks that a suspended fiber is inside of.
