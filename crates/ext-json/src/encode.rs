@@ -35,13 +35,7 @@ struct Encoder {
 
 pub(crate) fn json_encode(engine: &mut Engine, value: &Value, flags: i64, depth: i64) -> PhpResult<Option<Vec<u8>>> {
     let mut encoder = Encoder { out: Vec::with_capacity(256), flags, depth: 0, most_depth: depth, problem: None };
-    match value.as_array().filter(|array| array.reference_count() > 1) {
-        // A reference inside it may lead straight back.
-        Some(array) if !engine.state::<Path>().0.contains(&array.address()) => {
-            encoder.inside(engine, array.address(), &|encoder, engine| encoder.value(engine, value))?;
-        }
-        _ => encoder.value(engine, value)?,
-    }
+    encoder.value(engine, value)?;
     report(engine, encoder.problem, if encoder.has(PARTIAL_OUTPUT) { 0 } else { flags })?;
     Ok((!encoder.has_given_up()).then_some(encoder.out))
 }
