@@ -94,6 +94,11 @@ impl Charset {
             .or(page.filter(|page| DECODING_TABLE_CP_MAP.get(page).is_some()).map(Self::Dos))
     }
 
+    /// The name of the encoding that a browser takes a label for.
+    pub fn for_web_label(label: &[u8]) -> Option<&'static str> {
+        Encoding::for_label_no_replacement(label).map(|encoding| encoding.output_encoding().name())
+    }
+
     pub fn decode(self, bytes: &[u8], tolerance: Tolerance) -> Result<Cow<'_, str>, Problem> {
         let is_utf8 = matches!(self, Self::Web(encoding) if encoding == encoding_rs::UTF_8);
         if is_utf8 && let Ok(text) = str::from_utf8(bytes) {

@@ -5,6 +5,7 @@ pub(crate) mod document;
 pub(crate) mod element;
 pub(crate) mod lists;
 pub(crate) mod loading;
+pub(crate) mod modern;
 pub(crate) mod mutation;
 pub(crate) mod node;
 pub(crate) mod properties;
@@ -89,26 +90,39 @@ pub(crate) fn attach(engine: &mut Engine, object: &Object, node: &Node) {
     }
 }
 
+/// One of the older classes, or its counterpart if the node belongs to the newer ones.
+fn class_for(engine: &mut Engine, node: &Node, legacy: &str) -> PhpResult<&'static opline_runtime::Class> {
+    if node.is_modern() {
+        engine.builtin_class(&modern::class_name(legacy, node))
+    } else {
+        engine.builtin_class(legacy)
+    }
+}
+
 /// The one object that stands for a node.
 pub(crate) fn wrap(engine: &mut Engine, node: &Node) -> PhpResult<Value> {
     if let Some(object) = node.data().wrapper.as_ref().and_then(|wrapper| wrapper.upgrade()) {
         return Ok(object.into());
     }
-    let class = engine.builtin_class(match node.kind() {
-        Kind::Element => "DOMElement",
-        Kind::Attribute => "DOMAttr",
-        Kind::Text => "DOMText",
-        Kind::CData => "DOMCdataSection",
-        Kind::Reference => "DOMEntityReference",
-        Kind::Instruction => "DOMProcessingInstruction",
-        Kind::Comment => "DOMComment",
-        Kind::Document => "DOMDocument",
-        Kind::Doctype => "DOMDocumentType",
-        Kind::Fragment => "DOMDocumentFragment",
-        Kind::Notation => "DOMNotation",
-        Kind::Entity => "DOMEntity",
-        Kind::Namespace => "DOMNameSpaceNode",
-    })?;
+    let class = class_for(
+        engine,
+        node,
+        match node.kind() {
+            Kind::Element => "DOMElement",
+            Kind::Attribute => "DOMAttr",
+            Kind::Text => "DOMText",
+            Kind::CData => "DOMCdataSection",
+            Kind::Reference => "DOMEntityReference",
+            Kind::Instruction => "DOMProcessingInstruction",
+            Kind::Comment => "DOMComment",
+            Kind::Document => "DOMDocument",
+            Kind::Doctype => "DOMDocumentType",
+            Kind::Fragment => "DOMDocumentFragment",
+            Kind::Notation => "DOMNotation",
+            Kind::Entity => "DOMEntity",
+            Kind::Namespace => "DOMNameSpaceNode",
+        },
+    )?;
     let chosen = node
         .owner()
         .and_then(|owner| owner.details().settings.classes.iter().find(|pair| pair.0.is(class)).map(|pair| pair.1));

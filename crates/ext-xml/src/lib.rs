@@ -15,6 +15,7 @@ mod parser;
 mod reader;
 mod sax;
 mod schema;
+mod selector;
 mod simple;
 mod tree;
 mod writer;

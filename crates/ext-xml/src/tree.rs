@@ -2,6 +2,7 @@
 
 pub(crate) mod build;
 pub(crate) mod html;
+pub(crate) mod html5;
 pub(crate) mod names;
 pub(crate) mod serialize;
 pub(crate) mod validate;
@@ -40,11 +41,12 @@ pub(crate) struct Details {
     pub standalone: Option<bool>,
     pub uri: Option<Str>,
     pub is_html: bool,
+    pub is_modern: bool,
     pub settings: Settings,
     pub public_id: Option<Str>,
     pub system_id: Option<Str>,
     pub notation: Option<Str>,
-    /// A document type's entities and notations.
+    /// A document type's entities and notations, or a template's contents.
     pub declared: Vec<Node>,
 }
 
@@ -357,9 +359,12 @@ impl Node {
         let mut pending =
             if is_deep && !self.is(Kind::Attribute) { vec![(self.clone(), copy.clone())] } else { Vec::new() };
         while let Some((source, target)) = pending.pop() {
-            for child in source.children() {
+            if source.is(Kind::Element) {
+                target.edit().details = None;
+            }
+            for child in source.markup_holder().children() {
                 let copied = child.copy_alone(owner.as_ref());
-                target.insert(&copied, None);
+                target.markup_holder().insert(&copied, None);
                 pending.push((child, copied));
             }
         }

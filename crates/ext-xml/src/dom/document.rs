@@ -93,7 +93,7 @@ pub(crate) fn create_text_node(engine: &mut Engine, this: &Object, data: &Str) -
 }
 
 pub(crate) fn element_by_id(root: &Node, id: &[u8]) -> Option<Node> {
-    let is_html = root.is(Kind::Document) && root.details().is_html;
+    let is_html = root.is_in_html_document() || root.is_modern();
     let is_wanted = |attribute: &Node| {
         (attribute.data().is_id || is_html && attribute.data().name.is_spelled(b"id")) && *attribute.text() == *id
     };
@@ -128,10 +128,11 @@ pub(crate) fn register_node_class(
     base: &[u8],
     extended: Option<&[u8]>,
 ) -> PhpResult<bool> {
-    let (document, root) = (node_of(engine, this)?, engine.builtin_class("DOMNode")?);
+    let (document, root) = node_of(engine, this)
+        .and_then(|document| Ok((document.clone(), super::class_for(engine, &document, "DOMNode")?)))?;
     let found = engine.find_class(base)?.filter(|class| class.is_a(root));
     let base = found.ok_or_else(|| {
-        engine.argument_type_error(1, text!["must be a class name derived from DOMNode, ", base, " given"])
+        engine.argument_type_error(1, text!["must be a class name derived from ", root, ", ", base, " given"])
     })?;
     let chosen = match extended.map(|name| engine.find_class(name).map(|class| (name, class))).transpose()? {
         Some((name, None)) => {

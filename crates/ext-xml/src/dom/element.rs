@@ -84,8 +84,13 @@ pub(crate) fn get_elements_by_tag_name_ns(
     uri: Option<&Str>,
     local: &Str,
 ) -> PhpResult<Value> {
-    let members = Members::Named { uri: uri.cloned().unwrap_or_default(), local: local.clone() };
-    node_of(engine, this).and_then(|node| lists::create(engine, "DOMNodeList", &node, members))
+    let (node, uri, local) = (node_of(engine, this)?, uri.cloned().unwrap_or_default(), local.clone());
+    let is_wanted = move |element: &Node| {
+        let name = &element.data().name;
+        (*local == *b"*" || name.local == local) && (*uri == *b"*" || name.uri.as_deref().unwrap_or_default() == &*uri)
+    };
+    let class = if node.is_modern() { "DOMHTMLCollection" } else { "DOMNodeList" };
+    lists::create(engine, class, &node, Members::Descendants(Box::new(is_wanted)))
 }
 
 pub(crate) fn has_attribute(engine: &mut Engine, this: &Object, name: &[u8]) -> PhpResult<bool> {
@@ -247,14 +252,21 @@ pub(crate) fn toggle_attribute(engine: &mut Engine, this: &Object, name: &Str, f
     has_attribute(engine, this, name)
 }
 
-fn insert_adjacent(engine: &mut Engine, this: &Object, position: &[u8], node: &Node) -> PhpResult<Value> {
-    let element = node_of(engine, this)?;
-    let (parent, before) = match &*position.to_ascii_lowercase() {
+/// The parent, and the child to go before.
+pub(super) fn adjacent_place(element: &Node, position: &[u8]) -> Option<(Option<Node>, Option<Node>)> {
+    Some(match &*position.to_ascii_lowercase() {
         b"beforebegin" => (element.parent(), Some(element.clone())),
         b"afterbegin" => (Some(element.clone()), element.first()),
-        b"beforeend" => (Some(element), None),
+        b"beforeend" => (Some(element.clone()), None),
         b"afterend" => (element.parent(), element.next()),
-        _ => return Refusal::Syntax.raise(engine, &element),
+        _ => return None,
+    })
+}
+
+fn insert_adjacent(engine: &mut Engine, this: &Object, position: &[u8], node: &Node) -> PhpResult<Value> {
+    let element = node_of(engine, this)?;
+    let Some((parent, before)) = adjacent_place(&element, position) else {
+        return Refusal::Syntax.raise(engine, &element);
     };
     let Some(parent) = parent else { return Ok(Value::NULL) };
     if node.owner() != parent.owner() && !is_read_only(&parent) {

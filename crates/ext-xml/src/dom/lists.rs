@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::iter::successors;
 
-use opline_runtime::{Edges, Engine, Handlers, Iteration, Object, Payload, PhpResult, Str, Value};
+use opline_runtime::{Edges, Engine, Handlers, Iteration, Object, Payload, PhpResult, Value};
 
 use super::properties::{Accessors, handlers, node_name};
 use super::wrap_optional;
@@ -31,11 +31,10 @@ pub(crate) enum Members {
     Children,
     Attributes,
     Declared(Kind),
-    /// Either may be `*`.
-    Named {
-        uri: Str,
-        local: Str,
-    },
+    /// The children that are elements.
+    Elements,
+    /// The elements below that pass a test.
+    Descendants(Box<dyn Fn(&Node) -> bool>),
     Fixed(Vec<Handle>),
 }
 
@@ -52,7 +51,7 @@ impl Payload for List {}
 
 impl Accessors for List {
     fn read(engine: &mut Engine, this: &Object, _: &[u8]) -> PhpResult<Value> {
-        Ok(count(engine, this).into())
+        Ok(count_members(engine, this).into())
     }
 }
 
@@ -70,13 +69,12 @@ impl List {
             Members::Children => {
                 Box::new(successors(member.map_or_else(|| base.first(), |member| member.next()), Node::next))
             }
-            Members::Named { uri, local } => {
-                let is_wanted = |node: &Node| {
-                    let data = node.data();
-                    data.kind == Kind::Element
-                        && (**local == *b"*" || data.name.local == *local)
-                        && (**uri == *b"*" || data.name.uri.as_deref().unwrap_or_default() == &**uri)
-                };
+            Members::Elements => Box::new(
+                successors(member.map_or_else(|| base.first(), |member| member.next()), Node::next)
+                    .filter(|node| node.is(Kind::Element)),
+            ),
+            Members::Descendants(test) => {
+                let is_wanted = |node: &Node| node.is(Kind::Element) && test(node);
                 Box::new(
                     successors(member.or(Some(base.clone())), move |node| node.following_within(&base))
                         .skip(1)
@@ -112,6 +110,13 @@ impl List {
     }
 
     fn named(&self, name: &[u8]) -> Option<Node> {
+        if !self.is_map() {
+            let is_called =
+                |node: &Node, key: &[u8]| node.attribute(key).is_some_and(|attribute| *attribute.text() == *name);
+            return self
+                .after(None)
+                .find(|node| node.is_modern() && (is_called(node, b"id") || is_called(node, b"name")));
+        }
         self.after(None)
             .find(|node| *node_name(node) == *name)
             .or_else(|| self.after(None).find(|node| *node.name().local == *name))
@@ -126,14 +131,14 @@ pub(super) fn create(engine: &mut Engine, class: &str, base: &Node, members: Mem
         length: Cell::new(None),
         latest: RefCell::default(),
     };
-    engine.builtin_class(class).and_then(|class| engine.allocate_object_with(class, list)).map(Value::from)
+    super::class_for(engine, base, class).and_then(|class| engine.allocate_object_with(class, list)).map(Value::from)
 }
 
 fn keyed(engine: &mut Engine, this: &Object, key: &Value) -> PhpResult<Option<Node>> {
     if let Some(name) =
         key.as_string().filter(|name| matches!(opline_scalar::parse_numeric(name), opline_scalar::Numeric::No))
     {
-        return Ok(this.payload::<List>(engine).filter(|list| list.is_map()).and_then(|list| list.named(name)));
+        return Ok(this.payload::<List>(engine).and_then(|list| list.named(name)));
     }
     engine.to_int(key).map(|index| nth(engine, this, index))
 }
@@ -142,7 +147,7 @@ fn nth(engine: &Engine, this: &Object, index: i64) -> Option<Node> {
     this.payload::<List>(engine)?.item(index.try_into().ok()?)
 }
 
-pub(crate) fn count(engine: &Engine, this: &Object) -> usize {
+pub(crate) fn count_members(engine: &Engine, this: &Object) -> usize {
     this.payload::<List>(engine).map_or(0, |list| {
         list.refresh();
         list.length.set(list.length.get().or_else(|| Some(list.after(None).count())));
@@ -170,7 +175,7 @@ pub(crate) fn get_named_item_ns(
     )
 }
 
-pub(crate) fn get_iterator(engine: &mut Engine, this: &Object) -> PhpResult<Object> {
+pub(crate) fn iterate_members(engine: &mut Engine, this: &Object) -> PhpResult<Object> {
     let current = RefCell::new(nth(engine, this, 0));
     opline_ext_core::new_internal_iterator(engine, Box::new(Walk { list: this.clone(), index: Cell::new(0), current }))
 }

@@ -88,7 +88,7 @@ pub(crate) fn dom_document_load_html_file(
 }
 
 /// The node to save, or `None` after a refusal.
-fn subject(engine: &mut Engine, this: &Object, node: Option<&Object>) -> PhpResult<Option<Node>> {
+pub(super) fn subject(engine: &mut Engine, this: &Object, node: Option<&Object>) -> PhpResult<Option<Node>> {
     let (document, node) = (node_of(engine, this)?, node_of(engine, node.unwrap_or(this))?);
     if node.owner().as_ref() == Some(&document) {
         Ok(Some(node))
@@ -97,15 +97,21 @@ fn subject(engine: &mut Engine, this: &Object, node: Option<&Object>) -> PhpResu
     }
 }
 
+pub(super) fn writer(indents: bool, options: i64) -> Writer {
+    let mut writer = Writer::default();
+    (writer.indents, writer.expands_empty, writer.omits_declaration) =
+        (indents, options & NO_EMPTY_TAG != 0, options & NO_DECLARATION != 0);
+    writer
+}
+
 pub(crate) fn dom_document_save_xml(
     engine: &mut Engine,
     this: &Object,
     node: Option<&Object>,
     options: i64,
 ) -> PhpResult<Option<Vec<u8>>> {
-    let (Some(node), mut writer) = (subject(engine, this, node)?, Writer::default()) else { return Ok(None) };
-    (writer.indents, writer.expands_empty, writer.omits_declaration) =
-        (Switch::FormatOutput.is_on(&node), options & NO_EMPTY_TAG != 0, options & NO_DECLARATION != 0);
+    let Some(node) = subject(engine, this, node)? else { return Ok(None) };
+    let writer = writer(Switch::FormatOutput.is_on(&node), options);
     let saved = if node.is(Kind::Document) { writer.document(&node) } else { Some(writer.node(&node)) };
     if saved.is_none() {
         engine.function_warning("Could not save document")?;

@@ -71,10 +71,11 @@ pub(crate) fn dom_node_insert_before(
 ) -> PhpResult<Value> {
     let (parent, child) = (node_of(engine, this)?, node_of(engine, child)?);
     let before = before.map(|before| node_of(engine, before)).transpose()?;
+    super::modern::check_placement(engine, &parent, &child, None)?;
     match check_insertion(&parent, &child) {
         _ if !takes_children(&parent) => Ok(Value::FALSE),
         Err(refusal) => refusal.raise(engine, &parent),
-        _ if child.is(Kind::Fragment) && child.first().is_none() => {
+        _ if child.is(Kind::Fragment) && child.first().is_none() && !parent.is_modern() => {
             engine.function_warning("Document Fragment is empty").map(|()| Value::FALSE)
         }
         _ if before.as_ref().is_some_and(|before| before.parent().as_ref() != Some(&parent)) => {
@@ -108,6 +109,7 @@ pub(crate) fn dom_node_replace_child(
     old: &Object,
 ) -> PhpResult<Value> {
     let (parent, new, old) = (node_of(engine, this)?, node_of(engine, new)?, node_of(engine, old)?);
+    super::modern::check_placement(engine, &parent, &new, Some(&old))?;
     match check_insertion(&parent, &new) {
         _ if parent.first().is_none() => return Ok(Value::FALSE),
         Err(refusal) => return refusal.raise(engine, &parent),
@@ -149,7 +151,10 @@ pub(crate) fn place_nodes(engine: &mut Engine, this: &Object, arguments: Argumen
     let (node, method, mut nodes) = (node_of(engine, this)?, arguments.frame().function().name.as_bytes(), Vec::new());
     for (value, number) in values.iter().zip(1..) {
         nodes.push(
-            match (value.as_string(), value.as_object().filter(|object| engine.is_instance(object, "DOMNode"))) {
+            match (
+                value.as_string(),
+                value.as_object().filter(|object| node.is_modern() || engine.is_instance(object, "DOMNode")),
+            ) {
                 (Some(text), _) => node.create(Kind::Text, text.clone()),
                 (_, Some(object)) => node_of(engine, object)?,
                 _ => return Err(engine.argument_type_mismatch(number, "DOMNode|string", value)),
@@ -163,6 +168,9 @@ pub(crate) fn place_nodes(engine: &mut Engine, this: &Object, arguments: Argumen
     };
     if let Err(refusal) = nodes.iter().try_for_each(check) {
         return refusal.raise(engine, &parent).map(drop);
+    }
+    if !method.starts_with(b"replace") {
+        nodes.iter().try_for_each(|child| super::modern::check_placement(engine, &parent, child, None))?;
     }
     if method == b"replaceChildren" {
         std::iter::from_fn(|| parent.first()).for_each(|child| take_out(&child));

@@ -171,6 +171,11 @@ pub(super) struct NodeAccessors;
 impl Accessors for NodeAccessors {
     fn read(engine: &mut Engine, this: &Object, name: &[u8]) -> PhpResult<Value> {
         let node = peek(engine, this).ok_or_else(|| Refusal::InvalidState.throw(engine))?;
+        if node.is_modern()
+            && let Some(value) = super::modern::read(engine, &node, name)?
+        {
+            return Ok(value);
+        }
         if let Some(relative) = relative(&node, name) {
             return wrap_optional(engine, relative);
         }
@@ -242,7 +247,8 @@ impl Accessors for NodeAccessors {
 
     fn is_writable(name: &[u8]) -> bool {
         let writable = "nodeValue textContent data value prefix encoding standalone xmlStandalone version xmlVersion documentURI className id";
-        writable.split(' ').any(|known| known.as_bytes() == name) || Switch::named(name).is_some()
+        writable.split(' ').chain(super::modern::WRITABLE.split(' ')).any(|known| known.as_bytes() == name)
+            || Switch::named(name).is_some()
     }
 
     fn write(engine: &mut Engine, this: &Object, name: &[u8], value: &Value) -> PhpResult<()> {
@@ -252,6 +258,9 @@ impl Accessors for NodeAccessors {
             return Err(engine.error(text!["Cannot modify readonly property ", this.class(), "::$", name]));
         }
         let node = peek(engine, this).ok_or_else(|| Refusal::InvalidState.throw(engine))?;
+        if node.is_modern() && super::modern::write(engine, &node, name, value)? {
+            return Ok(());
+        }
         let (text, kind) = (value.as_string().cloned().unwrap_or_default(), node.kind());
         match name {
             b"nodeValue" | b"value" if matches!(kind, Kind::Element | Kind::Attribute) => {

@@ -151,6 +151,9 @@ fn run(
     let outcome = crate::xpath::evaluate(engine, expression, &node, &bindings, &|engine, uri, name, arguments| {
         call_back(engine, this, uri, name, arguments)
     })?;
+    if outcome.is_none() && document.is_modern() {
+        return Err(engine.error("Could not evaluate XPath expression"));
+    }
     Ok(outcome.map(|outcome| (document, outcome)))
 }
 

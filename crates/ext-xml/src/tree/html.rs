@@ -3,9 +3,10 @@
 use opline_ext_iconv::{Charset, Tolerance};
 use opline_runtime::{Str, text};
 use xmloxide::html::entities::reverse_lookup_entity;
-use xmloxide::html::{HtmlParseOptions, parse_html_with_options};
-use xmloxide::tree::NodeKind;
+use xmloxide::html5::tokenizer::{State, Token, Tokenizer};
 
+use super::html5::VOID;
+use super::names::is_blank;
 use super::serialize::{Place, escape, walk, write_doctype};
 use super::{Kind, Name, Node};
 use crate::parser::{ERROR, Problem};
@@ -13,14 +14,14 @@ use crate::parser::{ERROR, Problem};
 const NO_DEFAULT_DOCTYPE: i64 = 4;
 const NO_IMPLIED: i64 = 1 << 13;
 
-const VOID: &str = "area base basefont br col embed frame hr img input isindex link meta param";
+const HEAD: &str = "script style meta link title base";
 const BOOLEAN: &str =
     "checked compact declare defer disabled ismap multiple nohref noresize noshade nowrap readonly selected";
 const BLOCK: &str = "address area base blockquote body caption center col colgroup dd dir div dl dt fieldset form frame frameset h1 h2 \
                      h3 h4 h5 h6 head hr html isindex legend li link menu meta noframes noscript ol optgroup option p param pre style \
                      table tbody td tfoot th thead title tr ul";
 
-fn is_among(names: &str, node: &Node) -> bool {
+pub(super) fn is_among(names: &str, node: &Node) -> bool {
     names.split(' ').any(|name| node.data().name.local.eq_ignore_ascii_case(name.as_bytes()))
 }
 
@@ -30,91 +31,211 @@ fn named_after<'a>(text: &'a [u8], marker: &[u8]) -> Option<&'a [u8]> {
     rest.split(|byte| !byte.is_ascii_alphanumeric() && !b"-_".contains(byte)).find(|word| !word.is_empty())
 }
 
-pub(crate) fn parse(bytes: &[u8], options: i64) -> (Node, Vec<Problem>) {
-    let (bytes, is_marked) = bytes.strip_prefix(b"\xef\xbb\xbf").map_or((bytes, false), |rest| (rest, true));
+pub(crate) fn declared_charset(bytes: &[u8]) -> Option<&[u8]> {
     let mut tags = bytes
         .split(|&byte| byte == b'<')
         .filter(|tag| tag.get(..4).is_some_and(|name| name.eq_ignore_ascii_case(b"meta")));
-    let declared = tags.find_map(|tag| named_after(tag, b"charset="));
-    let charset =
-        if is_marked || bytes.starts_with(b"<?xml") { Some(Charset::UTF_8) } else { declared.and_then(Charset::named) };
-    let text =
-        charset.unwrap_or(Charset::Direct(0xff)).decode(bytes, Tolerance { ignores: true, transliterates: false });
-    let settings = HtmlParseOptions::default()
-        .recover(true)
-        .no_implied(options & NO_IMPLIED != 0)
-        .no_blanks(options & super::build::NO_BLANKS != 0);
+    tags.find_map(|tag| named_after(tag, b"charset="))
+}
+
+/// The open elements that a start tag ends.
+fn ended_by(element: &Node) -> &'static str {
+    match &*element.name().local {
+        b"li" => "p li",
+        b"dd" | b"dt" => "p dd dt",
+        b"option" => "option",
+        b"optgroup" => "option optgroup",
+        b"td" | b"th" => "p td th span b i u a font",
+        b"tr" => "p td th tr caption colgroup",
+        b"tbody" | b"tfoot" | b"thead" => "p td th tr caption colgroup thead tbody tfoot",
+        b"a" => "a head",
+        _ if is_among(HEAD, element) => "",
+        _ if is_among(BLOCK, element) => "p head",
+        _ => "head",
+    }
+}
+
+/// An end tag cannot close an element of a higher rank.
+fn rank(element: &Node) -> Option<usize> {
+    ["div", "td th", "tr", "thead tbody tfoot", "table", "head body", "html"]
+        .iter()
+        .position(|names| is_among(names, element))
+}
+
+/// libxml's own way from tokens to a tree, which implies far less than the standard does.
+struct Builder {
+    document: Node,
+    current: Node,
+    options: i64,
+    text: String,
+    problems: Vec<Problem>,
+}
+
+impl Builder {
+    fn open(&mut self, element: Node) {
+        self.current.insert(&element, None);
+        self.current = element;
+    }
+
+    fn close(&mut self) {
+        self.current = self.current.parent().unwrap_or_else(|| self.document.clone());
+    }
+
+    fn element(&self, name: &str) -> Node {
+        self.document.create_named(Kind::Element, Name::plain(name), "")
+    }
+
+    /// Opens those of `html`, `head` and `body` that a node needs.
+    fn imply_ancestors(&mut self, node: &Node) {
+        if self.options & NO_IMPLIED != 0 || is_among("html", node) {
+            return;
+        }
+        // What follows the end of `html` or `body` goes back inside it.
+        if self.current == self.document {
+            self.open(self.document.child_of_kind(Kind::Element).unwrap_or_else(|| self.element("html")));
+        }
+        if let Some(body) = self
+            .current
+            .children()
+            .take_while(|_| is_among("html", &self.current))
+            .find(|child| is_among("body", child))
+        {
+            self.current = body;
+        }
+        if is_among("html", &self.current) && !is_among("head body frameset frame noframes", node) {
+            let is_for_head = is_among(HEAD, node) && self.current.child_of_kind(Kind::Element).is_none();
+            if is_for_head || !is_among(HEAD, node) {
+                self.open(self.element(if is_for_head { "head" } else { "body" }));
+            }
+        }
+    }
+
+    fn flush_text(&mut self) {
+        let text = self.document.create(Kind::Text, std::mem::take(&mut self.text));
+        if !is_blank(&text.content()) {
+            if is_among("head", &self.current) {
+                self.close();
+            }
+            self.imply_ancestors(&text);
+        } else if text.content().is_empty()
+            || self.current == self.document
+            || self.options & super::build::NO_BLANKS != 0
+        {
+            return;
+        }
+        match self.current.last().filter(|last| last.is(Kind::Text)) {
+            Some(last) => last.edit().content.append(&text.content()),
+            None => self.current.insert(&text, None),
+        }
+    }
+
+    fn start(&mut self, element: Node, is_empty: bool) {
+        if is_among("html head body", &element)
+            && self.current.lineage().any(|open| open.name() == element.name() || is_among("body", &open))
+        {
+            return;
+        }
+        while self.current != self.document && is_among(ended_by(&element), &self.current) {
+            self.close();
+        }
+        self.imply_ancestors(&element);
+        self.open(element);
+        if is_empty || is_among(VOID, &self.current) {
+            self.close();
+        }
+    }
+
+    fn end(&mut self, named: &Node) {
+        match self
+            .current
+            .lineage()
+            .find(|open| open.name() == named.name() || rank(open) > rank(named))
+            .filter(|open| open.name() == named.name())
+        {
+            Some(open) => {
+                self.current = open;
+                self.close();
+            }
+            None => self.problems.push(Problem {
+                level: ERROR,
+                code: 76,
+                message: text!["Unexpected end tag : ", named.name().local],
+                line: 1,
+                ..Problem::default()
+            }),
+        }
+    }
+
+    fn read(&mut self, source: &str) {
+        let mut tokenizer = Tokenizer::new(source);
+        loop {
+            let token = tokenizer.next_token();
+            if !matches!(token, Token::Character(_)) {
+                self.flush_text();
+            }
+            match token {
+                Token::Character(letter) => self.text.extend((letter != '\0').then_some(letter)),
+                Token::Comment(text) => self.current.insert(&self.document.create(Kind::Comment, text), None),
+                Token::Doctype { name, public_id, system_id, .. }
+                    if self.document.child_of_kind(Kind::Doctype).is_none() =>
+                {
+                    self.add_doctype(&name.unwrap_or_default(), public_id.as_deref(), system_id.as_deref());
+                }
+                Token::Doctype { .. } => {}
+                Token::StartTag { name, attributes, self_closing } => {
+                    let element = self.element(&name);
+                    for attribute in attributes {
+                        element.set_attribute(Name::plain(attribute.name), &attribute.value.into());
+                    }
+                    self.start(element, self_closing);
+                    tokenizer.set_last_start_tag(&name);
+                    match &*name {
+                        _ if self_closing => {}
+                        "script" => tokenizer.set_state(State::ScriptData),
+                        "title" | "textarea" => tokenizer.set_state(State::RcData),
+                        "style" | "xmp" | "iframe" | "noembed" | "noframes" => tokenizer.set_state(State::RawText),
+                        _ => {}
+                    }
+                }
+                Token::EndTag { name } => self.end(&self.element(&name)),
+                Token::Eof => return,
+            }
+        }
+    }
+
+    fn add_doctype(&self, name: &str, public_id: Option<&str>, system_id: Option<&str>) {
+        let doctype = self.document.create_named(Kind::Doctype, Name::plain(name), "");
+        doctype.details().public_id = public_id.map(Str::from);
+        doctype.details().system_id = system_id.map(Str::from);
+        self.document.insert(&doctype, self.document.first().as_ref());
+    }
+}
+
+pub(crate) fn parse(bytes: &[u8], options: i64) -> (Node, Vec<Problem>) {
+    let (bytes, is_marked) = bytes.strip_prefix(b"\xef\xbb\xbf").map_or((bytes, false), |rest| (rest, true));
+    let encoding = if is_marked || bytes.starts_with(b"<?xml") { Some(&b"UTF-8"[..]) } else { declared_charset(bytes) };
+    let text = encoding
+        .and_then(Charset::named)
+        .unwrap_or(Charset::Direct(0xff))
+        .decode(bytes, Tolerance { ignores: true, transliterates: false });
     let document = Node::document();
     *document.details() = super::Details {
         is_html: true,
         standalone: Some(true),
-        encoding: declared.map(Str::new),
+        encoding: encoding.map(Str::new),
         ..Default::default()
     };
-    let parsed =
-        parse_html_with_options(&text.unwrap_or_else(|_| String::from_utf8_lossy(bytes)).replace('\0', ""), &settings);
-    let diagnostics = match &parsed {
-        Ok(parsed) => {
-            adopt(parsed, &document);
-            &parsed.diagnostics
-        }
-        Err(error) => &error.diagnostics,
-    };
-    // The library supplies a document type whatever the options are.
-    if !bytes.windows(9).any(|window| window.eq_ignore_ascii_case(b"<!DOCTYPE")) {
-        document.child_of_kind(Kind::Doctype).inspect(Node::detach);
+    let mut builder =
+        Builder { current: document.clone(), document, options, text: String::new(), problems: Vec::new() };
+    builder.read(&text.unwrap_or_else(|_| String::from_utf8_lossy(bytes)));
+    if options & NO_DEFAULT_DOCTYPE == 0 && builder.document.child_of_kind(Kind::Doctype).is_none() {
+        builder.add_doctype(
+            "html",
+            Some("-//W3C//DTD HTML 4.0 Transitional//EN"),
+            Some("http://www.w3.org/TR/REC-html40/loose.dtd"),
+        );
     }
-    if options & NO_DEFAULT_DOCTYPE == 0 && document.child_of_kind(Kind::Doctype).is_none() {
-        let doctype = document.create_named(Kind::Doctype, Name::plain("html"), "");
-        doctype.details().public_id = Some("-//W3C//DTD HTML 4.0 Transitional//EN".into());
-        doctype.details().system_id = Some("http://www.w3.org/TR/REC-html40/loose.dtd".into());
-        document.insert(&doctype, document.first().as_ref());
-    }
-    let describe = |found: &xmloxide::error::ParseDiagnostic| Problem {
-        level: ERROR,
-        code: 76,
-        message: text![found.message],
-        line: found.location.line,
-        column: found.location.column,
-        ..Problem::default()
-    };
-    let errors = diagnostics.iter().filter(|found| found.severity != xmloxide::error::ErrorSeverity::Warning);
-    (document, errors.map(describe).collect())
-}
-
-fn adopt(parsed: &xmloxide::Document, document: &Node) {
-    let mut pending = vec![(parsed.root(), document.clone())];
-    while let Some((source, target)) = pending.pop() {
-        for child in parsed.children(source) {
-            let named = |kind, name: &str, content: &str| document.create_named(kind, Name::plain(name), content);
-            let node = match &parsed.node(child).kind {
-                NodeKind::Element { name, attributes, .. } => {
-                    let element = named(Kind::Element, name, "");
-                    attributes.iter().for_each(|attribute| {
-                        drop(
-                            element
-                                .set_attribute(Name::plain(attribute.name.as_str()), &attribute.value.as_str().into()),
-                        )
-                    });
-                    element
-                }
-                NodeKind::Text { content } | NodeKind::CData { content } => named(Kind::Text, "", content),
-                NodeKind::Comment { content } => named(Kind::Comment, "", content),
-                NodeKind::ProcessingInstruction { target, data } => {
-                    named(Kind::Instruction, target, data.as_deref().unwrap_or_default())
-                }
-                NodeKind::DocumentType { name, system_id, public_id, .. } => {
-                    let doctype = named(Kind::Doctype, name, "");
-                    doctype.details().public_id = public_id.as_deref().map(Str::from);
-                    doctype.details().system_id = system_id.as_deref().map(Str::from);
-                    doctype
-                }
-                _ => continue,
-            };
-            target.insert(&node, None);
-            pending.push((child, node));
-        }
-    }
+    (builder.document, builder.problems)
 }
 
 struct Writer {
@@ -211,11 +332,9 @@ pub(crate) fn serialize(node: &Node, indents: bool) -> Vec<u8> {
     writer.out
 }
 
-/// In the encoding that a `meta` element names, or else in ASCII with entities.
+/// In the document's encoding, or else in ASCII with entities.
 pub(crate) fn serialize_document(document: &Node, indents: bool) -> Vec<u8> {
-    let contents =
-        document.subtree().filter(|node| is_among("meta", node)).filter_map(|meta| meta.attribute(b"content"));
-    let charset = contents.into_iter().find_map(|content| Charset::named(named_after(&content.text(), b"charset=")?));
+    let charset = document.details().encoding.as_deref().and_then(Charset::named);
     let mut spell = |letter: char| {
         Ok(reverse_lookup_entity(letter)
             .map_or_else(|| format!("&#{};", u32::from(letter)), |name| format!("&{name};")))

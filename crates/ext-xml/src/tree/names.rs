@@ -170,6 +170,10 @@ impl Node {
 
     /// After a move: drops this element's declarations that are already in force, and adds those its subtree lacks.
     pub fn reconcile_namespaces(&self) {
+        // The newer classes work out declarations only when they save.
+        if self.is_modern() {
+            return;
+        }
         if let Some(parent) = self.parent() {
             let own = std::mem::take(&mut self.edit().bindings);
             self.edit().bindings = own

@@ -41,24 +41,22 @@ pub(crate) fn encode(bytes: Vec<u8>, encoding: &[u8]) -> Option<Vec<u8>> {
 
 /// Visits a subtree. `enter` tells whether to visit a node's children, after which `leave` is called.
 pub(super) fn walk<S>(top: &Node, state: &mut S, enter: fn(&mut S, &Node) -> bool, leave: fn(&mut S, &Node)) {
-    let mut node = top.clone();
+    let (mut next, mut open) = (Some(top.clone()), Vec::new());
     loop {
-        if enter(state, &node) {
-            if let Some(first) = node.first() {
-                node = first;
+        let finished = match next {
+            Some(node) if enter(state, &node) => {
+                next = node.markup_holder().first();
+                open.push(node);
                 continue;
             }
-            leave(state, &node);
-        }
-        node = loop {
-            match (node.next(), node.parent()) {
-                _ if node == *top => return,
-                (Some(next), _) => break next,
-                (None, Some(parent)) => node = parent,
-                (None, None) => return,
+            Some(node) => node,
+            None => {
+                let Some(node) = open.pop() else { return };
+                leave(state, &node);
+                node
             }
-            leave(state, &node);
         };
+        next = finished.next().filter(|_| !open.is_empty());
     }
 }
 
@@ -173,7 +171,9 @@ impl Writer {
                 data.attributes
                     .iter()
                     .for_each(|attribute| self.attribute(&attribute.name().qualified(), &attribute.text()));
-                if node.first().is_some() || self.expands_empty {
+                let is_html = data.name.uri.as_deref() == Some(super::html5::HTML_NAMESPACE) && node.is_modern();
+                let is_void = is_html && super::html::is_among(super::html5::VOID, node);
+                if node.first().is_some() || self.expands_empty || is_html && !is_void {
                     let may_indent = self.indents
                         && (self.depth() == 0 || self.open.last() == Some(&true))
                         && node.first().is_some();
@@ -182,7 +182,7 @@ impl Writer {
                     self.out.push(b'>');
                     return true;
                 }
-                self.out.extend(b"/>");
+                self.out.extend(if is_void { " />" } else { "/>" }.bytes());
             }
             Kind::Attribute => self.attribute(&data.name.qualified(), &node.text()),
             Kind::Text => self.escaped(&data.content, Place::Text),

@@ -6,8 +6,9 @@ class DOMNodeList implements IteratorAggregate, Countable
 {
     /** @virtual */
     public int $length;
-    /** @tentative-return-type */
+    /** @alias count_members @tentative-return-type */
     public function count(): int {}
+    /** @alias iterate_members */
     public function getIterator(): Iterator {}
     public function item(int $index) {}
 }
@@ -22,8 +23,9 @@ class DOMNamedNodeMap implements IteratorAggregate, Countable
     public function getNamedItemNS(?string $namespace, string $localName): ?DOMNode {}
     /** @tentative-return-type */
     public function item(int $index): ?DOMNode {}
-    /** @tentative-return-type */
+    /** @alias count_members @tentative-return-type */
     public function count(): int {}
+    /** @alias iterate_members */
     public function getIterator(): Iterator {}
 }
 
