@@ -53,9 +53,8 @@ pub(crate) fn base_convert(engine: &mut Engine, number: &[u8], from: i64, to: i6
     if float.is_infinite() {
         return Err(engine.value_error(text!["An infinite value cannot be converted to base ", to]));
     }
-    // PHP keeps the last 64 digits.
     let mut digits = Vec::new();
-    while float >= 1.0 && digits.len() < 64 {
+    while float >= 1.0 {
         digits.insert(0, DIGITS[(float % to as f64) as usize]);
         float = (float / to as f64).floor();
     }

@@ -39,7 +39,7 @@ fn next_sound<'a>(before: &[u8], rest: &'a [u8]) -> (&'a [u8], usize) {
     let precedes_vowel = rest.get(1).is_some_and(is_vowel);
     let (sound, length): (&[u8], _) = match rest {
         [letter, ..] if *letter == back(1) && *letter != b'C' => (b"", 1),
-        [b'B'] if back(1) == b'M' => (b"", 1),
+        [b'B', ..] if back(1) == b'M' => (b"", 1),
         [b'C', b'I', b'A', ..] | [b'C' | b'S', b'H', ..] => (b"X", 2),
         [b'C', b'E' | b'I' | b'Y', ..] => (if back(1) == b'S' { b"" } else { b"S" }, 2),
         [b'D', b'G', b'E' | b'I' | b'Y', ..] => (b"J", 2),
@@ -50,7 +50,6 @@ fn next_sound<'a>(before: &[u8], rest: &'a [u8]) -> (&'a [u8], usize) {
         [b'H', ..] if !precedes_vowel || b"CGPST".contains(&back(1)) => (b"", 1),
         [b'K', ..] if back(1) == b'C' => (b"", 1),
         [b'S' | b'T', b'I', b'O' | b'A', ..] => (b"X", 1),
-        [b'T', b'H', b'M', ..] => (b"", 2),
         [b'T', b'H', ..] => (b"0", 2),
         [b'T', b'C', b'H', ..] => (b"", 1),
         [b'W' | b'Y', ..] if !precedes_vowel => (b"", 1),

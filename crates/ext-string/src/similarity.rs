@@ -56,15 +56,13 @@ pub(crate) fn similar_text(
 }
 
 pub(crate) fn soundex(string: &[u8]) -> Vec<u8> {
-    // By letter. A vowel separates equal digits; H and W do not.
-    const DIGITS: &[u8; 26] = b".123.12-.22455.12623.1-2.2";
+    // By letter. A vowel, H or W separates equal digits.
+    const DIGITS: &[u8; 26] = b".123.12..22455.12623.1.2.2";
     let (mut code, mut last) = (Vec::new(), 0);
     for letter in string.iter().filter(|byte| byte.is_ascii_alphabetic()).map(u8::to_ascii_uppercase) {
         let digit = DIGITS[usize::from(letter - b'A')];
         if code.is_empty() {
             code.push(letter);
-        } else if digit == b'-' {
-            continue;
         } else if digit != last && digit != b'.' {
             code.push(digit);
         }
