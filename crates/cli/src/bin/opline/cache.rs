@@ -143,9 +143,9 @@ pub fn main(arguments: Vec<OsString>) -> Result<ExitCode, Failure> {
     let megabytes = files.iter().map(|(_, file)| size_on_disk(file.len())).sum::<u64>() as f64 / f64::from(1 << 20);
     let name = printable(folder.as_os_str().as_encoded_bytes());
     if arguments.get_flag("clear") || arguments.get_one::<String>("ACTION").is_some_and(|action| action == "clear") {
-        let remove = |(path, _): &(PathBuf, _)| {
-            std::fs::remove_file(path)
-                .or_else(|error| if path.exists() { Err(Failure::about(path, error)) } else { Ok(()) })
+        let remove = |(path, _): &(PathBuf, _)| match std::fs::remove_file(path) {
+            Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(Failure::about(path, error)),
+            _ => Ok(()),
         };
         files.iter().try_for_each(remove)?;
         println!("{name}: removed {} scripts, {megabytes:.1} MB", files.len());
