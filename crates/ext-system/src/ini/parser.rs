@@ -267,7 +267,7 @@ impl<'a> Parser<'a> {
                     self.rest = rest;
                     self.quoted()?
                 }
-                [] | [b'\r' | b'\n' | b';', ..] | [b']', ..]
+                [b'\r' | b'\n' | b';' | b']', ..]
                     if !blanks.is_empty() && (place == Place::Key || beyond.first() != Some(&b']')) =>
                 {
                     self.rest = beyond;
