@@ -35,7 +35,7 @@ enum Task {
     /// Records where a PHP's East Asian encodings differ from the library's.
     Charsets(charsets::Options),
     /// Checks the rules on crate dependencies and source files.
-    Tidy,
+    Tidy(tidy::Options),
 }
 
 fn main() -> ExitCode {
@@ -47,7 +47,7 @@ fn main() -> ExitCode {
         Task::Proptest(options) => proptest::run(&options),
         Task::Stubs(options) => stubs::run(&options),
         Task::Charsets(options) => charsets::run(&options),
-        Task::Tidy => tidy::run(),
+        Task::Tidy(options) => tidy::run(&options),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -35,7 +35,7 @@ pub fn output_of(command: &mut Command) -> Result<Vec<u8>> {
 }
 
 /// Builds both programs and returns the path of `opline`. `opline-vm` lies beside it.
-pub fn build_opline(profile: &str) -> Result<PathBuf> {
+fn build_opline(profile: &str) -> Result<PathBuf> {
     let arguments = ["build", "--package", "opline", "--message-format=json-render-diagnostics", "--profile", profile];
     let messages = output_of(cargo().args(arguments))?;
     serde_json::Deserializer::from_slice(&messages)

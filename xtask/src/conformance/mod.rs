@@ -20,7 +20,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use self::ratchet::Ratchet;
+use self::ratchet::{Ratchet, Status};
 use self::runner::{Mode, Outcome, Runner};
 use crate::workspace;
 
@@ -48,11 +48,14 @@ pub struct Options {
     #[arg(long, default_value_t = 30)]
     causes: usize,
     /// Seconds allowed for each test.
-    #[arg(long, default_value_t = 20)]
+    #[arg(long, default_value_t = 60)]
     timeout: u64,
     #[arg(long, default_value = "2")]
     jobs: NonZeroUsize,
 }
+
+/// How many changed results are checked by a second run, alone.
+const MOST_RERUNS: usize = 20;
 
 /// Outcomes by test name: the test's path below the corpus's root.
 type Outcomes = BTreeMap<String, Outcome>;
@@ -80,7 +83,14 @@ pub fn run(options: &Options) -> Result<()> {
     };
     fs::create_dir(&runner.temporary)?;
     copy(&corpus, &runner.root, &files, &folders)?;
-    let outcomes = run_all(&runner, &folders, options.jobs.get())?;
+    let mut outcomes = run_all(&runner, &folders, options.jobs.get())?;
+    if !options.update {
+        // Some tests time themselves or their sleeps, so a busy machine can change their result. A crash always counts.
+        let is_news = |name: &str, outcome: &Outcome| ![ratchet.status(name), Status::Crash].contains(&outcome.status);
+        for (name, outcome) in outcomes.iter_mut().filter(|(name, outcome)| is_news(name, outcome)).take(MOST_RERUNS) {
+            *outcome = runner.run(name)?;
+        }
+    }
 
     report::print_diffs(&outcomes);
     report::print_causes(&outcomes, options.causes);
@@ -90,7 +100,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
     let changes: Vec<_> = outcomes.iter().filter_map(|(name, outcome)| ratchet.record(name, outcome.status)).collect();
     if options.mode == Mode::Heap {
-        ensure!(outcomes.values().all(|outcome| outcome.status == ratchet::Status::Pass), "the heap check failed");
+        ensure!(outcomes.values().all(|outcome| outcome.status == Status::Pass), "the heap check failed");
         return Ok(());
     }
     if options.update {

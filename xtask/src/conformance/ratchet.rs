@@ -33,6 +33,10 @@ impl Ratchet {
         Self(entries.collect())
     }
 
+    pub fn status(&self, name: &str) -> Status {
+        self.0.get(name).copied().unwrap_or(Status::Pass)
+    }
+
     /// Notes a result, and returns it if it is news.
     pub fn record<'a>(&mut self, name: &'a str, after: Status) -> Option<Change<'a>> {
         let before = if after == Status::Pass { self.0.remove(name) } else { self.0.insert(name.to_owned(), after) };

@@ -3,7 +3,7 @@
 mod dependencies;
 mod sources;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -12,11 +12,18 @@ use crate::workspace;
 /// Crates whose code must be in `opline` and not in `opline-vm`.
 const FRONT_END: [&str; 3] = ["opline_syntax", "opline_compiler", "rowan"];
 
-pub fn run() -> Result<()> {
+#[derive(clap::Args)]
+pub struct Options {
+    /// An opline with symbols and with opline-vm beside it, in place of a fresh build.
+    #[arg(long)]
+    engine: Option<PathBuf>,
+}
+
+pub fn run(options: &Options) -> Result<()> {
     let mut problems = dependencies::check()?;
     problems.extend(sources::check()?);
     problems.extend(crate::stubs::check().err().map(|error| format!("generated code is not fresh: {error:#}")));
-    match workspace::build_opline("dev") {
+    match workspace::engine(options.engine.as_deref(), "dev") {
         Ok(opline) => problems.extend(check_symbols(&opline)?),
         Err(error) => problems.push(format!("cannot check the symbols of opline-vm: {error:#}")),
     }
