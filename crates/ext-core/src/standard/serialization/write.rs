@@ -13,8 +13,17 @@ use super::{INCOMPLETE_CLASS, ORIGINAL_NAME, has_own_format, is_serializable, or
 #[derive(Default)]
 struct Written {
     count: i64,
-    /// By address. The value is kept so that the address is not used again. Number 0 was written as null.
-    numbers: HashMap<u64, (i64, Value)>,
+    /// By address. Number 0 was written as null.
+    numbers: HashMap<u64, i64>,
+    /// Keeps those addresses from being used again. It is a list because object ids show the order of release.
+    kept: Vec<Value>,
+}
+
+impl Written {
+    fn remember(&mut self, value: Value, number: i64) {
+        self.numbers.insert(value.payload(), number);
+        self.kept.push(value);
+    }
 }
 
 /// Holds the numbering while `Serializable::serialize` runs, so that what it serializes continues it.
@@ -76,17 +85,14 @@ impl Writer {
             None => return false,
         };
         match self.written.numbers.get(&identity.payload()) {
-            Some((0, _)) => self.out.extend(b"N;"),
-            Some(&(number, _)) => {
+            Some(0) => self.out.extend(b"N;"),
+            Some(&number) => {
                 self.written.count -= i64::from(is_reference);
                 self.number(if is_reference { b"R:" } else { b"r:" }, number, b";");
             }
             None => {
-                return self
-                    .written
-                    .numbers
-                    .insert(identity.payload(), (self.written.count, identity.clone()))
-                    .is_some();
+                self.written.remember(identity.clone(), self.written.count);
+                return false;
             }
         }
         true
@@ -175,7 +181,7 @@ impl Writer {
                 self.out.extend(text![data.len(), ":{", data, "}"]);
             }
             View::Null => {
-                self.written.numbers.insert(object.address() as u64, (0, object.into()));
+                self.written.remember(object.into(), 0);
                 self.out.extend(b"N;");
             }
             _ => {
