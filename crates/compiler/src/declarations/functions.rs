@@ -28,8 +28,8 @@ pub(crate) struct FunctionState<'a> {
     pub(crate) jumps: Jumps<'a>,
     /// The static and captured variables, which may not repeat.
     pub(crate) statics: HashMap<&'a [u8], Node<'a>>,
-    /// The variable being compiled is the target of a plain assignment.
-    pub(crate) is_assigning: bool,
+    /// `$http_response_header` and its latest mention, until it is written. Reading it before that is deprecated.
+    pub(crate) response_header: Option<(opline_bytecode::Base, Node<'a>)>,
     return_mask: Option<TypeMask>,
     /// What messages call a closure. A NUL byte stands for the file's path.
     closure_name: Vec<u8>,
@@ -53,7 +53,7 @@ impl<'a> FunctionState<'a> {
             hook: None,
             jumps: Jumps::default(),
             statics: HashMap::default(),
-            is_assigning: false,
+            response_header: None,
             return_mask: None,
             closure_name: Vec::new(),
         }

@@ -29,9 +29,7 @@ fn opener(pattern: Node<'_>) -> Option<T> {
 impl<'a> Compiler<'a> {
     /// The place that an assignment replaces.
     fn target(&mut self, node: Node<'a>) -> Place {
-        self.function.is_assigning = node.token_kind() == T::Variable;
         let place = self.writable_place(node);
-        self.function.is_assigning = false;
         if place.base == Base::This && place.path.is_empty() {
             self.error(Code::WriteContext, node, "Cannot re-assign $this", &[]);
         }

@@ -143,7 +143,8 @@ impl<'a> Compiler<'a> {
             path.root = Root::Result(value.clone());
         }
         let instruction = match path.root {
-            Root::Variable(Base::Cv(variable), _) if path.steps.is_empty() => {
+            Root::Variable(base @ Base::Cv(variable), _) if path.steps.is_empty() => {
+                self.note_read(base);
                 self.code.line = list_line;
                 I::SendVariable { variable, name }
             }

@@ -103,13 +103,9 @@ impl<'a> Compiler<'a> {
             _ => {
                 let known_count = self.code.variable_count();
                 let variable = self.code.variable(name);
-                if name == b"http_response_header"
-                    && self.code.variable_count() > known_count
-                    && !self.function.is_assigning
-                {
-                    let message = "The predefined locally scoped $http_response_header variable is deprecated, \
-                        call http_get_last_response_headers() instead";
-                    self.deprecated(Code::DeprecatedSyntax, node, message, &[]);
+                let is_new = self.code.variable_count() > known_count;
+                if name == b"http_response_header" && (is_new || self.function.response_header.is_some()) {
+                    self.function.response_header = Some((Base::Cv(variable), node));
                 }
                 Base::Cv(variable)
             }
@@ -151,9 +147,22 @@ impl<'a> Compiler<'a> {
         self.fetch_root(root, quiet)
     }
 
+    pub(super) fn note_read(&mut self, base: Base) {
+        if let Some((_, node)) = self.function.response_header.filter(|(header, _)| *header == base) {
+            let message = "The predefined locally scoped $http_response_header variable is deprecated, \
+                call http_get_last_response_headers() instead";
+            self.deprecated(Code::DeprecatedSyntax, node, message, &[]);
+        }
+    }
+
     fn fetch_root(&mut self, root: Root, quiet: bool) -> Value {
         match root {
-            Root::Variable(Base::Cv(variable), _) => Value::Operand(Operand::Cv(variable)),
+            Root::Variable(base @ Base::Cv(variable), _) => {
+                if !quiet {
+                    self.note_read(base);
+                }
+                Value::Operand(Operand::Cv(variable))
+            }
             Root::Variable(Base::This, _) if !quiet || self.function.has_this => Value::Operand(Operand::This),
             Root::Variable(variable, line) => {
                 self.code.line = line;
@@ -243,6 +252,7 @@ impl<'a> Compiler<'a> {
                 Base::Tmp(self.code.in_temporary(value))
             }
         };
+        self.function.response_header.take_if(|(header, _)| *header == base);
         Place { base, path: path.steps.iter().map(|&(step, _)| step).collect() }
     }
 
