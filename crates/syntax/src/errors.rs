@@ -75,8 +75,9 @@ impl Parser<'_> {
         let is_unterminated = token.kind == T::StringContent && self.text().starts_with(b"'");
         let offset = if token.kind == T::CloseTag || is_unterminated { token.start } else { token.end };
         let mut error = self.error_at(token, offset, message).with_text("unexpected");
-        if let Some((opening, ..)) =
-            wanted.and_then(|closer| self.open_bracket(BRACKET_SEARCH).filter(|it| it.2 == closer))
+        if wanted.is_some_and(closes)
+            && let Some((opening, _, closer)) = self.open_bracket(BRACKET_SEARCH)
+            && wanted == Some(closer)
         {
             error = error.with_label(opening.range(), "opened here");
         }
